@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(rsa-gpu VERSION 0.1.0 LANGUAGES C CXX)
+
+option(RSA_CUDA "Build the CUDA engine if nvcc is found" ON)
+option(RSA_TESTS "Build the tests" ON)
+option(RSA_BENCHMARKS "Build the benchmarks" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Compilers)
+
+foreach(part core engine cpu models tables plan results run study cli)
+  add_subdirectory(src/${part})
+endforeach()
+
+if(RSA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,26 @@
+# Language settings, and rsa_library(), which every part of the project is declared with.
+
+option(RSA_WERROR "Treat compiler warnings as errors" OFF)
+get_filename_component(RSA_ROOT ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Without contraction a result has the same bits whether or not the processor can fuse.
+set(rsa_cxx_flags -Wall -Wextra -Wshadow -ffp-contract=off)
+if(RSA_WERROR)
+  list(APPEND rsa_cxx_flags -Werror)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${rsa_cxx_flags}>")
+
+# rsa_library(NAME SOURCE...) declares the static library rsa_NAME.
+function(rsa_library name)
+  add_library(rsa_${name} STATIC ${ARGN})
+  target_include_directories(rsa_${name} PUBLIC
+    $<BUILD_INTERFACE:${RSA_ROOT}/include> $<BUILD_INTERFACE:${RSA_ROOT}/src>)
+endfunction()

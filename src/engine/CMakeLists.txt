@@ -1,0 +1,1 @@
+rsa_library(engine pair_sums.cpp)

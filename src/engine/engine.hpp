@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "core/precision.hpp"
+#include "engine/pair_sums.hpp"
+#include "engine/stage_times.hpp"
+
+namespace rsa {
+
+inline constexpr std::size_t kFewestSampleWords = 3;
+/// Keeps an RSM below 2^29 cells, so that 32 products of ranks fit a 64-bit sum.
+inline constexpr std::size_t kMostSampleWords = 32'000;
+
+struct ModelShape {
+  std::size_t dim = 0;
+  Precision precision = Precision::float32;
+};
+
+/// What an engine must have room for.
+struct StudyShape {
+  std::size_t max_words = 0;
+  std::vector<ModelShape> models;
+};
+
+/// One sample's vectors, which an engine fetches a model at a time, from any thread.
+class SampleRows {
+ public:
+  virtual ~SampleRows() = default;
+
+  virtual std::size_t words() const = 0;
+
+  /// Fills `rows`, words() x dim, with finite numbers. The overload matches the model's precision.
+  virtual void read(std::size_t model, std::span<float> rows) const = 0;
+  virtual void read(std::size_t model, std::span<double> rows) const = 0;
+};
+
+/// Compares the models on one sample at a time. Several engines may share a device.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  /// Ranks each model's RSM and sums the products of ranks for every pair. Waits for the device.
+  /// The sums depend on the rows and the kind of device alone. Throws RunError if the device fails.
+  virtual PairSums compare(const SampleRows& sample) = 0;
+
+  virtual StageTimes times() const = 0;
+};
+
+}  // namespace rsa

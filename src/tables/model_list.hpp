@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "models/model.hpp"
+
+namespace rsa {
+
+struct ListedModel {
+  std::string name;  ///< Valid UTF-8, and unique in the list.
+  ModelSource source;
+};
+
+/// The list's models in its order, with paths resolved and known to exist. Throws InputError.
+std::vector<ListedModel> read_model_list(const std::filesystem::path& file);
+
+}  // namespace rsa

@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# rsa_test(PART SOURCES FILE... LIBRARIES TARGET...) declares the test program PART_test.
+function(rsa_test part)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+  add_executable(${part}_test ${test_SOURCES})
+  target_include_directories(${part}_test PRIVATE ${RSA_ROOT}/tests)
+  target_link_libraries(${part}_test PRIVATE ${test_LIBRARIES} GTest::gmock_main)
+  # Tests are mostly macros, which take long to optimise and gain nothing by it.
+  target_compile_options(${part}_test PRIVATE $<$<CONFIG:Release>:-O1>)
+  gtest_discover_tests(${part}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${part})
+endfunction()
+
+foreach(part core engine models tables plan results study cli)
+  add_subdirectory(${part})
+endforeach()

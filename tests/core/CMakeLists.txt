@@ -1,0 +1,1 @@
+rsa_test(core SOURCES core_test.cpp LIBRARIES rsa_core)
