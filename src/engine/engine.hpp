@@ -32,9 +32,21 @@ class SampleRows {
 
   virtual std::size_t words() const = 0;
 
-  /// Fills `rows`, words() x dim, with finite numbers. The overload matches the model's precision.
-  virtual void read(std::size_t model, std::span<float> rows) const = 0;
-  virtual void read(std::size_t model, std::span<double> rows) const = 0;
+  /// Fills `rows` with the finite vectors of as many words as it holds, from word `first` on.
+  /// The overload matches the model's precision.
+  virtual void read(std::size_t model, std::size_t first, std::span<float> rows) const = 0;
+  virtual void read(std::size_t model, std::size_t first, std::span<double> rows) const = 0;
+};
+
+/// What one model's vectors were like in one sample.
+struct RowFacts {
+  std::size_t zero_rows = 0;
+  std::size_t repeated_rows = 0;  ///< Non-zero rows with exactly the direction of an earlier one.
+};
+
+struct Comparison {
+  PairSums sums;
+  std::vector<RowFacts> rows;  ///< One per model.
 };
 
 /// Compares the models on one sample at a time. Several engines may share a device.
@@ -44,7 +56,7 @@ class Engine {
 
   /// Ranks each model's RSM and sums the products of ranks for every pair. Waits for the device.
   /// The sums depend on the rows and the kind of device alone. Throws RunError if the device fails.
-  virtual PairSums compare(const SampleRows& sample) = 0;
+  virtual Comparison compare(const SampleRows& sample) = 0;
 
   virtual StageTimes times() const = 0;
 };

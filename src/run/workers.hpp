@@ -22,7 +22,7 @@ struct WorkerLimits {
 class Workers {
  public:
   using Source = std::function<std::unique_ptr<SampleRows>(std::size_t sample)>;
-  using Sink = std::function<void(std::size_t sample, const PairSums& sums)>;
+  using Sink = std::function<void(std::size_t sample, const Comparison& comparison)>;
 
   /// Throws InputError unless `device` is auto, cpu, cuda or a list such as cuda:0,1 whose GPUs
   /// are there. Quick for "cpu" and "auto", so that it can run before the models are indexed.

@@ -1,0 +1,87 @@
+#pragma once
+
+// The method in float64 and as plainly as possible, for the fast paths to be compared with.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+namespace rsa::test {
+
+using Vector = std::vector<double>;
+using Matrix = std::vector<Vector>;  ///< One vector per word.
+
+inline double dot(const Vector& a, const Vector& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+inline Vector unit(Vector row) {
+  double largest = 0;
+  for (const double x : row) largest = std::max(largest, std::abs(x));
+  if (largest == 0) return row;
+  for (double& x : row) x /= largest;  // So that the squares neither overflow nor vanish.
+  const double norm = std::sqrt(dot(row, row));
+  for (double& x : row) x /= norm;
+  return row;
+}
+
+/// The cosines above the diagonal, in row order. Equal rows give exactly 1, and a zero row 0.
+inline Vector reference_rsm(Matrix rows) {
+  for (Vector& row : rows) row = unit(row);
+  Vector cells;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t j = i + 1; j < rows.size(); ++j) {
+      const double cosine = dot(rows[i], rows[j]);
+      cells.push_back(cosine != 0 && rows[i] == rows[j] ? 1 : cosine);
+    }
+  }
+  return cells;
+}
+
+/// 2 * rank - (size + 1), where equal values share their mean rank.
+template <class T>
+std::vector<std::int32_t> reference_ranks(const std::vector<T>& values) {
+  std::vector<T> sorted = values;
+  std::sort(sorted.begin(), sorted.end());
+  std::vector<std::int32_t> ranks;
+  for (const T value : values) {
+    const auto [first, end] = std::equal_range(sorted.begin(), sorted.end(), value);
+    ranks.push_back(static_cast<std::int32_t>((first - sorted.begin()) - (sorted.end() - end)));
+  }
+  return ranks;
+}
+
+inline __int128_t reference_sum(const std::vector<std::int32_t>& a,
+                                const std::vector<std::int32_t>& b) {
+  __int128_t sum = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) sum += static_cast<__int128_t>(a[i]) * b[i];
+  return sum;
+}
+
+/// Spearman's rho between the RSMs, models x models; NaN where one is constant.
+inline Vector reference_spearman_of_rsms(const std::vector<Vector>& rsms) {
+  std::vector<std::vector<std::int32_t>> ranks;
+  Vector norms;
+  for (const Vector& rsm : rsms) {
+    ranks.push_back(reference_ranks(rsm));
+    norms.push_back(std::sqrt(static_cast<double>(reference_sum(ranks.back(), ranks.back()))));
+  }
+  Vector rho;
+  for (std::size_t a = 0; a < ranks.size(); ++a) {
+    for (std::size_t b = 0; b < ranks.size(); ++b) {
+      rho.push_back(static_cast<double>(reference_sum(ranks[a], ranks[b])) / (norms[a] * norms[b]));
+    }
+  }
+  return rho;
+}
+
+inline Vector reference_spearman(const std::vector<Matrix>& models) {
+  std::vector<Vector> rsms(models.size());
+  std::transform(models.begin(), models.end(), rsms.begin(), reference_rsm);
+  return reference_spearman_of_rsms(rsms);
+}
+
+}  // namespace rsa::test
