@@ -1,0 +1,331 @@
+#include "tables/lexicon_layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <span>
+
+#include "core/input_error.hpp"
+#include "tables/numbers.hpp"
+#include "tables/pos_tags.hpp"
+
+namespace rsa {
+namespace {
+
+enum Role : std::size_t { kWord, kCount, kPos, kShare, kRoles };
+using Columns = std::array<std::optional<std::size_t>, kRoles>;
+
+// The header names of each role, as header_key() spells them, best first.
+constexpr std::string_view kNames[kRoles][3] = {
+    {"word", "words token tokens form wordform term spelling wort mot palabra parola",
+     "lemma type ngram unigram item vocab vocabulary"},
+    {"count",
+     "counts frequency freq freqcount wordcount tokencount termfrequency occurrences rawfrequency "
+     "absolutefrequency anzahl",
+     "n f cnt total"},
+    {"pos", "upos upostag postag partofspeech dompos dompossubtlex", "tag xpos wordclass"},
+    {"posshare",
+     "tagshare posratio posfraction posproportion pospercent pospercentage pospct percentagedompos",
+     "share"},
+};
+constexpr std::size_t kRowsSearched = 100;
+constexpr std::size_t kMostColumns = 1000;
+
+bool is_number(std::string_view cell) { return parse_number(cell).has_value(); }
+
+bool is_data(const Record& row) {
+  const auto filled = std::ranges::count_if(row.fields, [](auto cell) { return !cell.empty(); });
+  return filled >= 2 && std::ranges::any_of(row.fields, is_number);
+}
+
+// The columns whose header is the best name that the row has for `role`.
+std::vector<std::size_t> columns_named(std::span<const std::string_view> header, Role role) {
+  std::vector<std::size_t> columns;
+  for (const std::string_view names : kNames[role]) {
+    for (std::size_t column = 0; column < header.size(); ++column) {
+      if (is_one_of(header_key(header[column]), names)) columns.push_back(column);
+    }
+    if (!columns.empty()) break;
+  }
+  return columns;
+}
+
+// Pandas numbers the columns that have no name: "0,1", ",0,1", ",0" or "word,0".
+bool is_numbered_header(const TableRow& row) {
+  const std::span cells = std::span(row.fields).first(row.width());
+  return counts_up(cells.subspan(cells.front().empty() ? 1 : 0)) ||
+         (cells.size() == 2 && cells.back() == "0" && is_one_of(cells.front(), " word index"));
+}
+
+// The row that names most roles. A few rows of figures, such as "Tokens: 1000", may precede it.
+const TableRow* find_header(std::span<const TableRow> rows) {
+  constexpr std::size_t kMostFiguresAbove = 5;
+  const TableRow* best = nullptr;
+  std::size_t best_roles = 1;
+  std::size_t figures = 0;
+  for (const TableRow& row : rows) {
+    if (is_data(row)) {
+      if (++figures > kMostFiguresAbove) break;
+    } else if (row.width() > 1 || row.quoted) {
+      std::size_t roles = 0;
+      for (const Role role : {kWord, kCount, kPos, kShare}) {
+        roles += columns_named(row.fields, role).empty() ? 0 : 1;
+      }
+      if (roles < std::max<std::size_t>(best_roles, figures > 0 ? 2 : 1)) continue;
+      best = &row;
+      best_roles = roles;
+    }
+  }
+  return best != nullptr || !is_numbered_header(rows.front()) ? best : &rows.front();
+}
+
+class LayoutFinder {
+ public:
+  explicit LayoutFinder(const Table& table)
+      : table_(table), head_(table.first_rows(kRowsSearched)) {}
+
+  LexiconLayout find() {
+    const TableRow* header = find_header(head_);
+    find_rows(header);
+    if (header != nullptr) read_header(*header);
+    note_title(header);
+    infer_count();
+    infer_tags();
+    infer_word();
+    if (const auto share = columns_[kShare]) {
+      const auto above_one = [](auto cell) {
+        const auto number = parse_number(cell);
+        return number && number->as_decimal() > 1;
+      };
+      layout_.share_in_percent = mostly(*share, above_one);
+    }
+    layout_.pos = columns_[kPos];
+    if (layout_.pos) layout_.share = columns_[kShare];
+    note_unused_columns();
+    return layout_;
+  }
+
+ private:
+  // Sets the first line, the usual width, and the typical rows: those of that width.
+  void find_rows(const TableRow* header) {
+    const auto first = header != nullptr ? head_.begin() + (header - head_.data()) + 1
+                                         : std::ranges::find_if(head_, [](const TableRow& row) {
+                                             return is_data(row) && !row.text.starts_with("# ");
+                                           });
+    if (first == head_.end()) throw no_rows();
+    layout_.first_line = first->line;
+    typical_ = table_.spread_rows(layout_.first_line);
+    std::erase_if(typical_, [](const TableRow& row) { return !is_data(row); });
+    std::map<std::size_t, std::size_t> rows_by_size;
+    for (const TableRow& row : typical_) ++rows_by_size[row.fields.size()];
+    if (typical_.empty()) throw no_rows();
+    layout_.width =
+        std::ranges::max_element(rows_by_size, {}, [](auto n) { return n.second; })->first;
+    if (layout_.width > kMostColumns) {
+      throw table_.error(
+          0,
+          fmt::format("rows have {} columns, above the limit of {}", layout_.width, kMostColumns),
+          kLexiconFile.layout);
+    }
+    std::erase_if(typical_,
+                  [&](const TableRow& row) { return row.fields.size() != layout_.width; });
+  }
+
+  InputError no_rows() const {
+    return table_.error(0, "found no row with a word and its count", kLexiconFile.layout);
+  }
+
+  // True if more than half of the column's filled cells pass the test.
+  template <typename Test>
+  bool mostly(std::size_t column, Test test) const {
+    std::ptrdiff_t lead = 0;
+    for (const TableRow& row : typical_) {
+      if (!row.cell(column).empty()) lead += test(row.cell(column)) ? 1 : -1;
+    }
+    return lead > 0;
+  }
+  bool holds_numbers(std::size_t column) const { return mostly(column, is_number); }
+  bool is_filled(std::size_t column) const {
+    return mostly(column, [](auto) { return true; });
+  }
+
+  bool numbers_the_rows(std::size_t column, std::size_t at_least) const {
+    std::vector<std::string_view> cells;
+    for (const TableRow& row : head_) {
+      if (row.line >= layout_.first_line) cells.push_back(row.cell(column));
+    }
+    return cells.size() >= at_least && counts_up(cells);
+  }
+
+  // True if the header's names suit the columns `shift` places to their right.
+  bool suits(std::span<const std::string_view> names, std::size_t shift) const {
+    const auto counts = columns_named(names, kCount);
+    const auto words = columns_named(names, kWord);
+    return (counts.empty() || holds_numbers(counts.front() + shift)) &&
+           (words.empty() || !holds_numbers(words.front() + shift));
+  }
+
+  void read_header(const TableRow& header) {
+    const bool blanks = table_.separator() == kBlanks;
+    layout_.header = header.text;
+    names_ = header.fields;
+    if (blanks && names_.front() == "#" && names_.size() > layout_.width) {
+      names_.erase(names_.begin());
+    }
+    // R writes no header above its row names. Between blanks, phrases would look the same.
+    const bool row_names =
+        !blanks || header.quoted || holds_numbers(0) || columns_named(names_, kWord).empty();
+    if (row_names && names_.size() + 1 == layout_.width && !suits(names_, 0) && suits(names_, 1)) {
+      names_.insert(names_.begin(), "");
+    }
+    if (blanks && names_.size() > layout_.width && !suits(names_, 0)) {
+      names_.clear();  // A title, such as "Full word frequency list".
+      return;
+    }
+    for (const Role role : {kWord, kCount, kPos, kShare}) {
+      const auto named = columns_named(names_, role);
+      if (named.size() > 1) {
+        throw table_.error(
+            header.line,
+            fmt::format("both {} and {} could be the column '{}'", label(named[0]), label(named[1]),
+                        role == kShare ? "pos_share" : kNames[role][0]),
+            "give that name to one of them alone");
+      }
+      if (!named.empty()) columns_[role] = named.front();
+    }
+    if (blanks && columns_[kWord] && columns_[kCount] && !suits(names_, 0)) layout_.width = 0;
+    layout_.width = std::max(layout_.width, names_.size());
+  }
+
+  std::string label(std::size_t column) const {
+    if (column < names_.size() && !names_[column].empty()) {
+      return fmt::format("column {} ({})", column + 1, in_quotes(names_[column]));
+    }
+    return fmt::format("column {}", column + 1);
+  }
+
+  // The filled columns without a role that pass the test.
+  template <typename Test>
+  std::vector<std::size_t> free_columns(Test test) const {
+    std::vector<std::size_t> found;
+    for (std::size_t column = 0; column < layout_.width; ++column) {
+      if (std::ranges::count(columns_, column) == 0 && is_filled(column) && test(column)) {
+        found.push_back(column);
+      }
+    }
+    return found;
+  }
+
+  std::size_t only(const std::vector<std::size_t>& columns, std::string_view what) const {
+    if (columns.size() == 1) return columns.front();
+    if (columns.empty()) {
+      throw table_.error(0, fmt::format("no column holds {}", what), kLexiconFile.layout);
+    }
+    throw table_.error(
+        0,
+        fmt::format("both {} and {} could hold the {}", label(columns[0]), label(columns[1]), what),
+        fmt::format("name the columns on the first line\n{}", kLexiconFile.layout));
+  }
+
+  bool holds_shares(std::size_t column) const {
+    return mostly(column, [](auto cell) {
+      const auto number = parse_number(cell);
+      return number && (number->percent || number->as_decimal() <= 1);
+    });
+  }
+
+  void infer_count() {
+    if (!columns_[kCount]) {
+      auto found = free_columns([&](std::size_t column) {
+        const bool rank =
+            column < names_.size() && is_one_of(header_key(names_[column]), "rank id index");
+        return holds_numbers(column) && !rank;
+      });
+      const bool row_names = !names_.empty() && names_.front().empty();
+      if (found.size() > 1 && found.front() == 0 && (row_names || numbers_the_rows(0, 2))) {
+        found.erase(found.begin());
+      }
+      if (found.size() > 1 && holds_shares(found.back())) found.pop_back();
+      constexpr std::size_t kBeyondChance = 20;
+      if (found.size() == 1 && numbers_the_rows(found.front(), kBeyondChance)) {
+        throw table_.error(
+            0, fmt::format("{} numbers the rows, and no column holds counts", label(found.front())),
+            kLexiconFile.layout);
+      }
+      columns_[kCount] = only(found, "counts");
+    }
+    layout_.count = columns_[kCount].value_or(0);
+  }
+
+  void infer_tags() {
+    if (columns_[kPos]) return;
+    const auto texts = free_columns([&](std::size_t column) { return !holds_numbers(column); });
+    const auto tags = free_columns([&](std::size_t column) {
+      return mostly(column, [](auto cell) { return !universal_tag(cell).value_or("").empty(); });
+    });
+    if (tags.empty() || (!columns_[kWord] && texts.size() < 2)) return;
+    const std::size_t pos = tags.back();
+    columns_[kPos] = pos;
+    const auto after =
+        free_columns([&](std::size_t column) { return column > pos && holds_shares(column); });
+    if (!columns_[kShare] && after.size() == 1) columns_[kShare] = after.front();
+  }
+
+  void infer_word() {
+    if (!columns_[kWord]) {
+      columns_[kWord] =
+          only(free_columns([&](std::size_t column) { return !holds_numbers(column); }), "words");
+    }
+    layout_.word = columns_[kWord].value_or(0);
+  }
+
+  void note_title(const TableRow* header) {
+    const std::size_t top = header != nullptr ? header->line : layout_.first_line;
+    for (const TableRow& row : head_) {
+      if (row.line < top && !row.text.starts_with('#')) {
+        layout_.notes.push_back(fmt::format("Line {} of the lexicon, {}, was skipped as a heading.",
+                                            row.line, in_quotes(row.text)));
+      }
+    }
+  }
+
+  void note_unused_columns() {
+    for (const std::size_t column : free_columns([](std::size_t) { return true; })) {
+      if (column == 0 && holds_numbers(0)) continue;
+      layout_.notes.push_back(fmt::format("The lexicon's {} is not used.", label(column)));
+    }
+  }
+
+  const Table& table_;
+  std::vector<TableRow> head_;
+  std::vector<TableRow> typical_;
+  std::vector<std::string_view> names_;
+  Columns columns_;
+  LexiconLayout layout_;
+};
+
+}  // namespace
+
+double lexicon_fit(const Record& record, char separator) {
+  if (!is_data(record)) return 0;
+  // "the 1,234" has a number either way, but only one split leaves a bare word beside it.
+  const auto is_bare_word = [](std::string_view cell) {
+    return !cell.empty() && cell.find_first_of("\t;,| ") == std::string_view::npos &&
+           !is_number(cell);
+  };
+  const bool splits_tabs_too =
+      separator == kBlanks && record.text.find('\t') != std::string_view::npos;
+  const bool beside_separator =
+      separator == kBlanks && std::ranges::any_of(record.fields, [](auto cell) {
+        return cell.size() == 1 && kSeparators.find(cell.front()) != std::string_view::npos;
+      });
+  return !splits_tabs_too && !beside_separator && std::ranges::any_of(record.fields, is_bare_word)
+             ? 1.5
+             : 1;
+}
+
+LexiconLayout find_lexicon_layout(const Table& table) { return LayoutFinder(table).find(); }
+
+}  // namespace rsa
