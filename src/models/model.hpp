@@ -46,6 +46,9 @@ class Model {
   /// row that is no word, such as a word piece or the padding of a token table.
   virtual std::string_view word(Row row) const = 0;
 
+  /// Each row's count in the training corpus, where the file stores them (fastText .bin).
+  virtual std::span<const std::uint64_t> counts() const { return {}; }
+
   /// What a user should be told about how the file was read, a sentence each.
   virtual std::vector<std::string> notes() const = 0;
 

@@ -1,0 +1,85 @@
+#include "models/formats/npy_header.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/input_error.hpp"
+#include "models/formats/formats.hpp"
+#include "models/limits.hpp"
+
+namespace rsa::models {
+namespace {
+
+constexpr std::string_view kMagic = "\x93NUMPY";
+
+std::string_view without_leading(std::string_view text, std::string_view characters) {
+  return text.substr(std::min(text.find_first_not_of(characters), text.size()));
+}
+
+// What follows the key in a Python dict literal.
+std::string_view value_of(std::string_view dict, std::string_view key) {
+  const std::size_t found = dict.find(key);
+  if (found == std::string_view::npos) return {};
+  return without_leading(dict.substr(found + key.size() + (found + key.size() < dict.size())),
+                         ": ");
+}
+
+bool parse_shape(std::string_view tuple, std::vector<std::uint64_t>& shape) {
+  if (!tuple.starts_with('(')) return false;
+  // Python 2 put an L after a long integer.
+  for (tuple.remove_prefix(1); !(tuple = without_leading(tuple, ", L")).starts_with(')');) {
+    const auto [end, failure] =
+        std::from_chars(tuple.data(), tuple.data() + tuple.size(), shape.emplace_back());
+    if (failure != std::errc{}) return false;
+    tuple.remove_prefix(static_cast<std::size_t>(end - tuple.data()));
+  }
+  return true;
+}
+
+}  // namespace
+
+bool is_npy(std::string_view head) { return head.starts_with(kMagic); }
+
+NpyHeader read_npy_header(Reader& reader) {
+  const auto damaged = [&] {
+    return input_error(reader.name(), "the NumPy header is damaged", "save the array again");
+  };
+  if (!is_npy(reader.take(kMagic.size()))) throw damaged();
+  const bool first_version = reader.take(2).front() == 1;
+  const std::size_t length =
+      first_version ? reader.take<std::uint16_t>() : reader.take<std::uint32_t>();
+  if (length > kMaxNpyHeaderBytes) throw damaged();
+  const std::string_view dict = reader.take(length);
+
+  NpyHeader header;
+  const std::string_view descr = value_of(dict, "descr");
+  const std::string_view order = value_of(dict, "fortran_order");
+  header.fortran_order = order.starts_with("True");
+  if (descr.empty() || !(header.fortran_order || order.starts_with("False")) ||
+      !parse_shape(value_of(dict, "shape"), header.shape)) {
+    throw damaged();
+  }
+  header.descr = descr[0] == '[' ? "records" : descr.substr(1, descr.find(descr[0], 1) - 1);
+  return header;
+}
+
+NumberType number_type(const NpyHeader& header, const std::filesystem::path& file) {
+  const std::string_view code = without_leading(header.descr, "<>|=");
+  if (code == "O") {
+    throw input_error(file, "the array holds pickled Python objects, which are never loaded",
+                      "save the vectors as one matrix: numpy.save(path, numpy.stack(vectors))");
+  }
+  using Kind = NumberType::Kind;
+  if (code.size() == 2 && std::string_view("fiub").find(code[0]) != std::string_view::npos) {
+    const Kind integer = code[0] == 'i' ? Kind::signed_integer : Kind::unsigned_integer;
+    const NumberType type{code[0] == 'f' ? Kind::floating : integer,
+                          static_cast<std::size_t>(code[1] - '0'), header.descr[0] == '>'};
+    if (type.supported()) return type;
+  }
+  throw input_error(file, fmt::format("the array's type is {}", in_quotes(header.descr)),
+                    "save floats or integers of up to 64 bits, as with array.astype('float32')");
+}
+
+}  // namespace rsa::models

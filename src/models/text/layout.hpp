@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/delimited.hpp"
+#include "core/precision.hpp"
+#include "models/io/source.hpp"
+
+namespace rsa::models {
+
+enum class WordColumn { first, last, none };
+
+/// The line "ROWS DIM" that word2vec and fastText write first.
+struct CountHeader {
+  std::uint64_t rows = 0;
+  std::uint64_t dim = 0;
+
+  static std::optional<CountHeader> parse(std::string_view line);
+};
+
+/// How a text model is written.
+struct TextLayout {
+  char separator = kBlanks;
+  char decimal_mark = '.';
+  bool quoting = false;
+  /// Each row starts with a number that is no part of it, as pandas and R write by default.
+  bool row_numbers = false;
+  WordColumn word_column = WordColumn::first;
+  std::size_t dim = 0;
+  Precision precision = Precision::float32;
+  std::optional<CountHeader> count_header;
+  bool column_names = false;
+  /// Where the rows start.
+  std::uint64_t begin = 0;
+  /// Lines above the rows that are neither kind of header.
+  std::vector<std::string> titles;
+};
+
+/// Judges by the source's first lines. Throws InputError if they hold no vectors.
+TextLayout detect_layout(Source& source, bool has_vocabulary);
+
+}  // namespace rsa::models
