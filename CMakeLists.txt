@@ -8,7 +8,7 @@ option(RSA_BENCHMARKS "Build the benchmarks" OFF)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Compilers)
 
-foreach(part core engine cpu models tables plan results run study cli)
+foreach(part core engine cpu gpu models tables plan results run study cli)
   add_subdirectory(src/${part})
 endforeach()
 

@@ -48,6 +48,10 @@ class Workers {
   StageTimes times() const;
 
  private:
+  void start_cpu(const StudyShape& shape, const WorkerLimits& limits);
+  void start_gpus(const std::vector<int>& gpus, const StudyShape& shape,
+                  const WorkerLimits& limits);
+
   std::vector<std::unique_ptr<Engine>> engines_;
   std::size_t threads_ = 1;
   std::size_t host_memory_ = 0;

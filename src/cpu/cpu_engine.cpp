@@ -1,0 +1,123 @@
+#include "cpu/cpu_engine.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "core/parallel.hpp"
+#include "cpu/rank_sums.hpp"
+#include "cpu/ranker.hpp"
+#include "cpu/rsm_builder.hpp"
+
+namespace rsa::cpu {
+namespace {
+
+// Takes one model's vectors to ranks.
+class Workbench {
+ public:
+  RowFacts rank_model(const SampleRows& sample, std::size_t model, ModelShape shape,
+                      std::span<std::int32_t> ranks, StageTimes& times) {
+    rows_.load(sample, model, shape, times);
+    ++times.rsms;
+    Stopwatch watch;
+    if (float32_may_serve(rows_)) {
+      const std::span<const float> cells = floats_.build(rows_, memory_);
+      times.product += watch.lap();
+      ranker_.rank(cells, ranks);
+      const Operands<float>& operands = floats_.operands();
+      const Crowding crowding =
+          ranker_.crowding(cells, operands.reach(), operands.rule().zero_cosine());
+      times.rank += watch.lap();
+      if (crowding.is_harmless(cells.size())) return rows_.facts();
+    }
+    ++times.float64_rsms;
+    const std::span<const double> cells = doubles_.build(rows_, memory_);
+    times.product += watch.lap();
+    ranker_.rank(cells, ranks);
+    times.rank += watch.lap();
+    return rows_.facts();
+  }
+
+ private:
+  DistinctRows rows_;
+  RsmMemory memory_;
+  RsmBuilder<float> floats_;
+  RsmBuilder<double> doubles_;
+  Ranker ranker_;
+};
+
+// Holds as many workbenches as were ever in use at once, which is at most one per thread.
+class Workshop {
+ public:
+  std::unique_ptr<Workbench> borrow() {
+    const std::lock_guard lock(mutex_);
+    if (idle_.empty()) return std::make_unique<Workbench>();
+    std::unique_ptr<Workbench> bench = std::move(idle_.back());
+    idle_.pop_back();
+    return bench;
+  }
+
+  void give_back(std::unique_ptr<Workbench> bench) {
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(bench));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Workbench>> idle_;
+};
+
+class CpuEngine final : public Engine {
+ public:
+  CpuEngine(std::vector<ModelShape> models, std::shared_ptr<Workshop> workshop)
+      : models_(std::move(models)), workshop_(std::move(workshop)) {}
+
+  Comparison compare(const SampleRows& sample) override {
+    const std::size_t cells = cell_count(sample.words());
+    const std::size_t stride = rank_stride(cells);
+    const std::span<std::int32_t> ranks = ranks_.take<std::int32_t>(models_.size() * stride);
+    std::vector<RowFacts> facts(models_.size());
+    std::vector<StageTimes> times(models_.size());
+
+    parallel_for(models_.size(), [&](std::size_t model) {
+      const std::span<std::int32_t> own = ranks.subspan(model * stride, stride);
+      std::fill_n(&own[cells], stride - cells, 0);
+      std::unique_ptr<Workbench> bench = workshop_->borrow();
+      facts[model] =
+          bench->rank_model(sample, model, models_[model], own.first(cells), times[model]);
+      workshop_->give_back(std::move(bench));
+    });
+    for (const StageTimes& part : times) times_ += part;
+
+    Stopwatch watch;
+    PairSums sums = sum_rank_products(ranks.data(), models_.size(), cells);
+    times_.pairs += watch.lap();
+    return {std::move(sums), std::move(facts)};
+  }
+
+  StageTimes times() const override { return times_; }
+
+ private:
+  std::vector<ModelShape> models_;
+  std::shared_ptr<Workshop> workshop_;
+  Buffer ranks_;
+  StageTimes times_;
+};
+
+}  // namespace
+
+MemoryNeeds memory_needs(const StudyShape& study) {
+  const std::size_t cells = cell_count(study.max_words);
+  return {
+      .per_engine = study.models.size() * rank_stride(cells) * sizeof(std::int32_t),
+      .per_thread = DistinctRows::memory(study) + RsmMemory::bound(study) + Ranker::memory(cells)};
+}
+
+std::vector<std::unique_ptr<Engine>> make_engines(const StudyShape& study, std::size_t count) {
+  const auto workshop = std::make_shared<Workshop>();
+  std::vector<std::unique_ptr<Engine>> engines(count);
+  for (auto& engine : engines) engine = std::make_unique<CpuEngine>(study.models, workshop);
+  return engines;
+}
+
+}  // namespace rsa::cpu

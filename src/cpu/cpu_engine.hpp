@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "engine/engine.hpp"
+
+namespace rsa::cpu {
+
+/// The most host memory that a study takes, in bytes.
+struct MemoryNeeds {
+  std::size_t per_engine = 0;  ///< One sample's ranks.
+  std::size_t per_thread = 0;  ///< One RSM in the making.
+};
+
+MemoryNeeds memory_needs(const StudyShape& study);
+
+/// Engines that share their scratch memory. Each spreads its sample over the idle threads of
+/// with_threads(), so one is enough to use every core.
+std::vector<std::unique_ptr<Engine>> make_engines(const StudyShape& study, std::size_t count);
+
+}  // namespace rsa::cpu

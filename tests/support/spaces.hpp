@@ -1,0 +1,117 @@
+#pragma once
+
+// Seeded vector spaces, ordinary and hard, for the engines' tests and benchmarks.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <random>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/engine.hpp"
+#include "support/reference.hpp"
+
+namespace rsa::test {
+
+using Random = std::mt19937_64;
+
+inline double uniform(Random& random) { return std::uniform_real_distribution()(random); }
+
+inline Matrix gaussian(std::size_t rows, std::size_t dim, Random& random) {
+  std::normal_distribution normal;
+  Matrix matrix(rows, Vector(dim));
+  for (Vector& row : matrix) std::generate(row.begin(), row.end(), [&] { return normal(random); });
+  return matrix;
+}
+
+/// A noisy view of `meanings`, so that two views agree in part, as real models do.
+inline Matrix view_of(const Matrix& meanings, std::size_t dim, Random& random) {
+  const Matrix axes = gaussian(dim, meanings[0].size(), random);
+  Matrix view = gaussian(meanings.size(), dim, random);
+  for (std::size_t word = 0; word < view.size(); ++word) {
+    for (std::size_t k = 0; k < dim; ++k) {
+      view[word][k] = 3 * view[word][k] + dot(meanings[word], axes[k]);
+    }
+  }
+  return view;
+}
+
+/// Models held in memory, as one sample.
+class HeldSample final : public SampleRows {
+ public:
+  void add(const Matrix& rows, Precision precision = Precision::float32) {
+    shape_.max_words = rows.size();
+    shape_.models.push_back({rows[0].size(), precision});
+    Held& held = held_.emplace_back();
+    for (const Vector& row : rows) {
+      if (precision == Precision::float32) {
+        held.floats.insert(held.floats.end(), row.begin(), row.end());
+      } else {
+        held.doubles.insert(held.doubles.end(), row.begin(), row.end());
+      }
+    }
+  }
+
+  const StudyShape& shape() const { return shape_; }
+  std::size_t words() const override { return shape_.max_words; }
+
+  /// The model as stored, so rounded to its precision.
+  Matrix rows(std::size_t model) const {
+    Matrix matrix(words(), Vector(shape_.models[model].dim));
+    for (std::size_t word = 0; word < words(); ++word) read(model, word, std::span(matrix[word]));
+    return matrix;
+  }
+
+  Vector reference() const {
+    std::vector<Vector> rsms;
+    for (std::size_t model = 0; model < held_.size(); ++model) {
+      rsms.push_back(reference_rsm(rows(model)));
+    }
+    return reference_spearman_of_rsms(rsms);
+  }
+
+  void read(std::size_t model, std::size_t first, std::span<float> rows) const override {
+    copy(held_[model].floats, model, first, rows);
+  }
+  void read(std::size_t model, std::size_t first, std::span<double> rows) const override {
+    if (held_[model].doubles.empty()) return copy(held_[model].floats, model, first, rows);
+    copy(held_[model].doubles, model, first, rows);
+  }
+
+ private:
+  struct Held {
+    std::vector<float> floats;
+    std::vector<double> doubles;
+  };
+
+  template <class From, class To>
+  void copy(const From& from, std::size_t model, std::size_t first, std::span<To> to) const {
+    std::copy_n(&from[first * shape_.models[model].dim], to.size(), to.begin());
+  }
+
+  StudyShape shape_;
+  std::vector<Held> held_;
+};
+
+inline HeldSample related_models(std::size_t words, const std::vector<std::size_t>& dims,
+                                 Random& random) {
+  const Matrix meanings = gaussian(words, 12, random);
+  HeldSample sample;
+  for (const std::size_t dim : dims) sample.add(view_of(meanings, dim, random));
+  return sample;
+}
+
+/// The greatest difference between two results; infinite if only one has a NaN somewhere.
+inline double worst_difference(const Vector& a, const Vector& b) {
+  double worst = a.size() == b.size() ? 0 : INFINITY;
+  for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
+    if (std::isnan(a[i]) != std::isnan(b[i])) return INFINITY;
+    if (!std::isnan(a[i])) worst = std::max(worst, std::abs(a[i] - b[i]));
+  }
+  return worst;
+}
+
+}  // namespace rsa::test
