@@ -35,6 +35,11 @@ constexpr std::size_t kMostColumns = 1000;
 
 bool is_number(std::string_view cell) { return parse_number(cell).has_value(); }
 
+double value_of(std::string_view cell) {
+  return parse_number(cell).value_or(Number{}).as_decimal();
+}
+bool is_above_one(std::string_view cell) { return value_of(cell) > 1; }
+
 bool is_data(const Record& row) {
   const auto filled = std::ranges::count_if(row.fields, [](auto cell) { return !cell.empty(); });
   return filled >= 2 && std::ranges::any_of(row.fields, is_number);
@@ -52,10 +57,19 @@ std::vector<std::size_t> columns_named(std::span<const std::string_view> header,
   return columns;
 }
 
-// Pandas numbers the columns that have no name: "0,1", ",0,1", ",0" or "word,0".
-bool is_numbered_header(const TableRow& row) {
+std::size_t roles_named(std::span<const std::string_view> cells) {
+  std::size_t roles = 0;
+  for (const Role role : {kWord, kCount, kPos, kShare}) {
+    roles += columns_named(cells, role).empty() ? 0 : 1;
+  }
+  return roles;
+}
+
+// Pandas and R leave the cell above the row names empty, and number the columns without a name.
+bool is_default_header(const TableRow& row) {
   const std::span cells = std::span(row.fields).first(row.width());
-  return counts_up(cells.subspan(cells.front().empty() ? 1 : 0)) ||
+  const bool row_names = cells.front().empty();
+  return (row_names && !is_number(cells.back())) || counts_up(cells.subspan(row_names ? 1 : 0)) ||
          (cells.size() == 2 && cells.back() == "0" && is_one_of(cells.front(), " word index"));
 }
 
@@ -63,22 +77,26 @@ bool is_numbered_header(const TableRow& row) {
 const TableRow* find_header(std::span<const TableRow> rows) {
   constexpr std::size_t kMostFiguresAbove = 5;
   const TableRow* best = nullptr;
-  std::size_t best_roles = 1;
+  std::size_t best_roles = 0;
   std::size_t figures = 0;
   for (const TableRow& row : rows) {
     if (is_data(row)) {
-      if (++figures > kMostFiguresAbove) break;
-    } else if (row.width() > 1 || row.quoted) {
-      std::size_t roles = 0;
-      for (const Role role : {kWord, kCount, kPos, kShare}) {
-        roles += columns_named(row.fields, role).empty() ? 0 : 1;
-      }
-      if (roles < std::max<std::size_t>(best_roles, figures > 0 ? 2 : 1)) continue;
+      if (++figures > kMostFiguresAbove || best_roles >= 2) break;
+      continue;
+    }
+    const std::size_t roles = row.width() > 1 || row.quoted ? roles_named(row.fields) : 0;
+    if (roles >= std::max<std::size_t>(best_roles, figures > 0 ? 2 : 1)) {
       best = &row;
       best_roles = roles;
     }
   }
-  return best != nullptr || !is_numbered_header(rows.front()) ? best : &rows.front();
+  return best != nullptr || !is_default_header(rows.front()) ? best : &rows.front();
+}
+
+// True for a number, and for what stands where a number is damaged or missing.
+bool is_meant_as_number(std::string_view cell) {
+  return cell.find_first_of("-0123456789") == 0 ||
+         is_one_of(header_key(cell), "na nan inf infinity null div0 ref");
 }
 
 class LayoutFinder {
@@ -90,19 +108,17 @@ class LayoutFinder {
     const TableRow* header = find_header(head_);
     find_rows(header);
     if (header != nullptr) read_header(*header);
-    note_title(header);
     infer_count();
     infer_tags();
     infer_word();
+    if (header == nullptr) find_first_row();
+    note_title(header != nullptr ? header->line : layout_.first_line);
+    if (!columns_[kPos]) columns_[kShare].reset();
     if (const auto share = columns_[kShare]) {
-      const auto above_one = [](auto cell) {
-        const auto number = parse_number(cell);
-        return number && number->as_decimal() > 1;
-      };
-      layout_.share_in_percent = mostly(*share, above_one);
+      layout_.share_in_percent = mostly(*share, is_above_one);
     }
     layout_.pos = columns_[kPos];
-    if (layout_.pos) layout_.share = columns_[kShare];
+    layout_.share = columns_[kShare];
     note_unused_columns();
     return layout_;
   }
@@ -111,9 +127,7 @@ class LayoutFinder {
   // Sets the first line, the usual width, and the typical rows: those of that width.
   void find_rows(const TableRow* header) {
     const auto first = header != nullptr ? head_.begin() + (header - head_.data()) + 1
-                                         : std::ranges::find_if(head_, [](const TableRow& row) {
-                                             return is_data(row) && !row.text.starts_with("# ");
-                                           });
+                                         : std::ranges::find_if(head_, is_data);
     if (first == head_.end()) throw no_rows();
     layout_.first_line = first->line;
     typical_ = table_.spread_rows(layout_.first_line);
@@ -180,7 +194,8 @@ class LayoutFinder {
     if (row_names && names_.size() + 1 == layout_.width && !suits(names_, 0) && suits(names_, 1)) {
       names_.insert(names_.begin(), "");
     }
-    if (blanks && names_.size() > layout_.width && !suits(names_, 0)) {
+    if (blanks && names_.size() > layout_.width &&
+        (!suits(names_, 0) || roles_named(std::span(names_).last(1)) == 0)) {
       names_.clear();  // A title, such as "Full word frequency list".
       return;
     }
@@ -195,8 +210,17 @@ class LayoutFinder {
       }
       if (!named.empty()) columns_[role] = named.front();
     }
-    if (blanks && columns_[kWord] && columns_[kCount] && !suits(names_, 0)) layout_.width = 0;
     layout_.width = std::max(layout_.width, names_.size());
+    const auto unnamed = free_columns([&](std::size_t column) { return column >= names_.size(); });
+    if (unnamed.empty() || !columns_[kWord] || !columns_[kCount]) return;
+    const bool phrases = blanks && (columns_[kWord] == names_.size() - 1 || !suits(names_, 0));
+    if (!phrases) {
+      throw table_.error(header.line,
+                         fmt::format("the header has {} fields, but most rows have {}",
+                                     names_.size(), layout_.width),
+                         "name every column, and put a number that holds the separator in quotes");
+    }
+    layout_.width = names_.size();
   }
 
   std::string label(std::size_t column) const {
@@ -229,11 +253,16 @@ class LayoutFinder {
         fmt::format("name the columns on the first line\n{}", kLexiconFile.layout));
   }
 
+  // Most counts may be 1 too, but then some are 2.
   bool holds_shares(std::size_t column) const {
-    return mostly(column, [](auto cell) {
-      const auto number = parse_number(cell);
-      return number && (number->percent || number->as_decimal() <= 1);
-    });
+    return holds_numbers(column) &&
+           std::ranges::none_of(typical_,
+                                [&](const TableRow& row) {
+                                  const auto number = parse_number(row.cell(column));
+                                  return number && number->doubtful_mark == 0 &&
+                                         number->whole() > 1;
+                                }) &&
+           !mostly(column, is_above_one);
   }
 
   void infer_count() {
@@ -266,11 +295,13 @@ class LayoutFinder {
       return mostly(column, [](auto cell) { return !universal_tag(cell).value_or("").empty(); });
     });
     if (tags.empty() || (!columns_[kWord] && texts.size() < 2)) return;
-    const std::size_t pos = tags.back();
-    columns_[kPos] = pos;
-    const auto after =
-        free_columns([&](std::size_t column) { return column > pos && holds_shares(column); });
-    if (!columns_[kShare] && after.size() == 1) columns_[kShare] = after.front();
+    columns_[kPos] = tags.back();
+    // A word's commonest tag mostly has a large share; its share of the corpus is tiny.
+    const auto shares = free_columns([&](std::size_t column) {
+      return holds_shares(column) &&
+             mostly(column, [](auto cell) { return value_of(cell) >= 0.1; });
+    });
+    if (!columns_[kShare] && shares.size() == 1) columns_[kShare] = shares.front();
   }
 
   void infer_word() {
@@ -281,8 +312,18 @@ class LayoutFinder {
     layout_.word = columns_[kWord].value_or(0);
   }
 
-  void note_title(const TableRow* header) {
-    const std::size_t top = header != nullptr ? header->line : layout_.first_line;
+  // Without a header, a damaged first row must not pass for a title.
+  void find_first_row() {
+    const auto first = std::ranges::find_if(head_, [&](const TableRow& row) {
+      const std::size_t surplus = std::max(row.width(), layout_.width) - layout_.width;
+      return row.fields.size() > 1 &&
+             is_meant_as_number(
+                 row.cell(layout_.count + (layout_.count > layout_.word ? surplus : 0)));
+    });
+    if (first != head_.end()) layout_.first_line = first->line;
+  }
+
+  void note_title(std::size_t top) {
     for (const TableRow& row : head_) {
       if (row.line < top && !row.text.starts_with('#')) {
         layout_.notes.push_back(fmt::format("Line {} of the lexicon, {}, was skipped as a heading.",

@@ -46,13 +46,6 @@ bool starts_with_key(std::string_view text) {
   return end > 0 && end != kNowhere && trimmed(text.substr(end)).starts_with('=');
 }
 
-std::string_view without_comment(std::string_view line) {
-  for (const std::size_t at : unquoted_places(line, " \t")) {
-    if (line.substr(at + 1).starts_with("# ")) return line.substr(0, at);
-  }
-  return line;
-}
-
 // Adds the readings of `head`, a path with or without a name before it.
 void add_readings(std::string_view head, ModelLine reading, std::vector<ModelLine>& readings) {
   const auto add = [&](std::string_view name, std::string_view path) {
@@ -76,6 +69,13 @@ std::optional<std::pair<std::string, std::string>> as_option(std::string_view fi
   const std::size_t equals = field.find('=');
   return std::pair{std::string(trimmed(field.substr(0, equals))),
                    unquoted(field.substr(equals + 1))};
+}
+
+std::string_view without_comment(std::string_view line) {
+  for (const std::size_t at : unquoted_places(line, " \t")) {
+    if (line.substr(at + 1).starts_with("# ")) return line.substr(0, at);
+  }
+  return line;
 }
 
 std::vector<ModelLine> readings_of(std::string_view line) {

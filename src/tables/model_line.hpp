@@ -21,6 +21,9 @@ struct ModelLine {
 /// Unquoted paths may hold separators and `=`, so only the file system can tell which is meant.
 std::vector<ModelLine> readings_of(std::string_view line);
 
+/// `line` up to a # that stands between blanks and outside quotes.
+std::string_view without_comment(std::string_view line);
+
 /// The key and the value, if `field` is key=value.
 std::optional<std::pair<std::string, std::string>> as_option(std::string_view field);
 

@@ -26,23 +26,35 @@ constexpr FileKind kListFile{
     1 << 20, 16 << 10};
 constexpr std::string_view kKeys = "vocab tensor member geometry";
 
-// "name", "path", a key, or "" for a column that is none of them.
+// "name", "path", "model", a key, or "" for a column that is none of them.
 std::string column_role(std::string_view cell) {
   std::string key = header_key(cell);
   if (is_one_of(key, "path file filename filepath modelpath modelfile location")) return "path";
-  if (is_one_of(key, "name model modelname label")) return "name";
+  if (is_one_of(key, "name modelname label")) return "name";
   if (is_one_of(key, "vocabulary vocabfile vocabpath")) return "vocab";
-  return is_one_of(key, kKeys) ? key : "";
+  return key == "model" || is_one_of(key, kKeys) ? key : "";
+}
+
+// A column "model" holds the paths, unless another does.
+std::vector<std::string> column_roles(const Record& header) {
+  std::vector<std::string> roles;
+  for (const std::string_view cell : header.fields) roles.push_back(column_role(cell));
+  const std::string of_model = std::ranges::count(roles, "path") == 0   ? "path"
+                               : std::ranges::count(roles, "name") == 0 ? "name"
+                                                                        : "";
+  std::ranges::replace(roles, std::string("model"), of_model);
+  return roles;
 }
 
 // How many columns the row names, or 0 if it is no header. Other rows are split one by one.
-double header_fit(const Record& record, char /*separator*/) {
-  std::set<std::string> roles;
-  for (const std::string_view cell : record.fields) roles.insert(column_role(cell));
-  roles.erase("");
-  return roles.contains("path") && !record.text.starts_with("# ")
-             ? static_cast<double>(roles.size())
-             : 0;
+double header_fit(const Record& record, char separator) {
+  const std::vector<std::string> roles = column_roles(record);
+  const auto unknown = static_cast<std::size_t>(std::ranges::count(roles, ""));
+  const bool is_prose =
+      record.text.starts_with("# ") || (separator == kBlanks && 2 * unknown >= roles.size());
+  return std::ranges::count(roles, "path") == 0 || is_prose
+             ? 0
+             : static_cast<double>(roles.size() - unknown);
 }
 
 std::string stem_of(fs::path file) {
@@ -111,8 +123,8 @@ class ListReader {
     return trimmed(row.text).starts_with('#') || row.text.starts_with("\"# ");
   }
 
-  std::vector<ModelLine> existing_readings(const TableRow& row) const {
-    std::vector<ModelLine> found = readings_of(row.text);
+  std::vector<ModelLine> existing_readings(std::string_view text) const {
+    std::vector<ModelLine> found = readings_of(text);
     std::erase_if(found, [&](const ModelLine& line) { return !find_path(line.path, folder_); });
     return found;
   }
@@ -122,19 +134,18 @@ class ListReader {
     double best = 0;
     for (const TableRow& row : table_.first_rows(kRowsSearched)) {
       if (is_comment(row)) continue;
-      if (!existing_readings(row).empty()) break;
+      if (!existing_readings(row.text).empty()) break;
       const double fit = header_fit(row, table_.separator());
       if (fit <= best) continue;
       best = fit;
       header_line_ = row.line;
-      roles_.clear();
-      for (const std::string_view cell : row.fields) roles_.push_back(column_role(cell));
+      roles_ = column_roles(row);
     }
   }
 
   ModelLine by_columns(const TableRow& row) const {
     Record record;
-    split_record(row.text, {table_.separator(), Quoting::doubled}, record);
+    split_record(without_comment(row.text), {table_.separator(), Quoting::doubled}, record);
     std::vector<std::string_view>& cells = record.fields;
     // R writes no header above its row numbers.
     if (cells.size() == roles_.size() + 1 && parse_number(cells.front()) &&
@@ -155,7 +166,8 @@ class ListReader {
       } else if (is_one_of(role, kKeys) && !cell.empty() && cell != "NA") {
         line.options.emplace_back(role, cell);
       } else if (column >= roles_.size() && !cell.empty()) {
-        line.options.push_back(option.value_or(std::pair{std::string(cell), std::string()}));
+        if (!option) throw unexpected(row.line, cell);
+        line.options.push_back(*option);
       }
     }
     return line;
@@ -163,17 +175,18 @@ class ListReader {
 
   ModelLine reading_of(const TableRow& row) const {
     if (!roles_.empty()) {
-      ModelLine line = by_columns(row);
+      // Under the usual header a row may still leave out its name, or its path's quotes.
       const bool is_usual = roles_.back() == "path" &&
                             (roles_.size() == 1 || (roles_.size() == 2 && roles_[0] == "name"));
-      if (!is_usual || find_path(line.path, folder_) || existing_readings(row).empty()) return line;
+      if (!is_usual || existing_readings(row.text).empty()) return by_columns(row);
     }
-    const std::vector<ModelLine> found = existing_readings(row);
+    const std::vector<ModelLine> found = existing_readings(row.text);
     if (found.empty()) {
       if (looks_like_vectors(row.text)) {
         throw table_.error(row.line, "this looks like a model's vectors, not a list of models",
                            kListFile.layout);
       }
+      refuse_surplus(row);
       return readings_of(row.text).front();
     }
     const auto other = std::ranges::find_if(
@@ -188,12 +201,34 @@ class ListReader {
     return found[0];
   }
 
+  InputError unexpected(std::size_t line, std::string_view text) const {
+    return table_.error(
+        line, fmt::format("unexpected {} after the path", in_quotes(text)),
+        "write name,path and then fields such as vocab=FILE, or name the columns in a header");
+  }
+
+  // Finds a model in the first one or two fields of a row that is none as a whole.
+  void refuse_surplus(const TableRow& row) const {
+    std::size_t end = 0;
+    for (const bool named : {false, true}) {
+      end = row.text.find_first_of(kSeparators, end + 1);
+      if (end == std::string_view::npos) return;
+      const std::string_view head = row.text.substr(0, end);
+      if (named ? !existing_readings(head).empty() : is_file(trimmed(head))) {
+        throw unexpected(row.line, trimmed(row.text.substr(end + 1)));
+      }
+    }
+  }
+
+  bool is_file(std::string_view path) const {
+    const auto found = find_path(path, folder_);
+    std::error_code ignored;
+    return found && found->has_extension() && fs::is_regular_file(*found, ignored);
+  }
+
   // Otherwise "a.vec b.vec" would be one model, b.vec, under the name a.vec.
   void refuse_two_paths(std::size_t line, const ModelLine& model) const {
-    const auto first = find_path(model.name, folder_);
-    std::error_code ignored;
-    if (first && first->has_extension() && fs::is_regular_file(*first, ignored) &&
-        first->filename() != fs::path(model.path).filename()) {
+    if (is_file(model.name) && model.name != fs::path(model.path).filename()) {
       throw table_.error(
           line,
           fmt::format("both {} and {} are files", in_quotes(model.name), in_quotes(model.path)),

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <span>
@@ -29,7 +31,7 @@ double sample_fit(const Record& record, char separator) {
     const bool stuck = field.find_first_of(kSeparators) != std::string_view::npos;
     if (!field.empty()) fit += stuck && separator == kBlanks ? -2 : 1;
   }
-  return fit;
+  return std::sqrt(std::max(fit, 0.0));  // So that a long title does not outweigh short samples.
 }
 
 // The "V" of a header V1, V2, V3: what precedes the numbers if they count up.
@@ -46,12 +48,13 @@ std::optional<std::string> numbered_name(std::span<const std::string> cells) {
 }
 
 // "#" is a word too, so a comment must differ from a sample in more than its first character.
-void drop_comments(Rows& rows) {
+void drop_comments(Rows& rows, char separator) {
   const auto has_mark = [](const GivenSample& row) { return row.words.front().starts_with('#'); };
   const auto unmarked = std::find_if_not(rows.rbegin(), rows.rend(), has_mark);
   const std::size_t size = (unmarked == rows.rend() ? rows.back() : *unmarked).words.size();
   std::erase_if(rows, [&](const GivenSample& row) {
-    return has_mark(row) && (row.words.size() != size || row.words.front().starts_with("# "));
+    if (separator == kBlanks) return row.words.front() == "#" && row.words.size() != size;
+    return row.words.front().starts_with("# ") || (has_mark(row) && row.words.size() == 1);
   });
 }
 
@@ -83,7 +86,9 @@ bool drop_header(const Table& table, Rows& rows) {
     if (name && header_key(*name) == "sample") {
       throw table.error(rows[at].line, "each sample is a column here", kSampleFile.layout);
     }
-    if (name && (is_one_of(header_key(*name), " word column") || is_one_of(*name, "V X"))) {
+    const auto is_number = [](const std::string& word) { return parse_number(word).has_value(); };
+    if (name && (is_one_of(header_key(*name), " word column") || is_one_of(*name, "V X")) &&
+        !std::ranges::all_of(rows[at + 1].words, is_number)) {
       const bool row_names = size == numbered.size() + 1 || numbered.size() < cells.size();
       rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(at) + 1);
       drop_columns(rows, row_names ? 1 : 0);
@@ -131,7 +136,7 @@ std::vector<GivenSample> read_sample_file(const std::filesystem::path& file) {
     const auto words = std::span(row.fields).first(row.width());
     rows.push_back({row.line, {words.begin(), words.end()}});
   });
-  drop_comments(rows);
+  drop_comments(rows, table.separator());
   // A line of one cell is no sample, so at the top it is a title.
   rows.erase(rows.begin(), std::ranges::find_if(rows, [](const GivenSample& row) {
                return std::ranges::count_if(row.words, std::not_fn(&std::string::empty)) > 1;

@@ -63,10 +63,13 @@ Table::Table(std::filesystem::path file, const FileKind& kind, const Fit& fit)
   if (first_rows(1).empty()) throw error(0, fmt::format("the {} is empty", kind.name), kind.layout);
 }
 
+std::string_view Table::text_from(std::size_t offset) const {
+  return std::string_view(file_.text).substr(offset, kind_.max_line_bytes);
+}
+
 bool Table::next_row(Position& position, Dialect dialect, TableRow& row) const {
-  const std::string_view text = file_.text;
-  while (position.offset < text.size()) {
-    split_record(text.substr(position.offset, kind_.max_line_bytes), dialect, row);
+  while (position.offset < file_.text.size()) {
+    split_record(text_from(position.offset), dialect, row);
     row.line = position.line++;
     if (row.quoted) position.line += static_cast<std::size_t>(std::ranges::count(row.text, '\n'));
     position.offset += row.text.size() + 1;
@@ -91,40 +94,40 @@ std::vector<TableRow> Table::first_rows(std::size_t count) const {
 }
 
 // A sorted table's first rows are not typical of it: they may all be numbers or punctuation.
-std::vector<std::string_view> Table::spread_lines(std::size_t first_line) const {
+std::vector<std::size_t> Table::spread_offsets(std::size_t first_line) const {
   const std::string_view text = file_.text;
   std::size_t offset = 0;
   for (std::size_t line = 1; line < first_line && offset < text.size(); ++line) {
     offset += line_at(text, offset).size() + 1;
   }
   const std::size_t step = text.size() / kSpread;
-  std::vector<std::string_view> lines;
+  std::vector<std::size_t> offsets;
   while (offset < text.size()) {
-    lines.push_back(line_at(text, offset));
+    offsets.push_back(offset);
     offset = std::min(text.find('\n', offset + step), text.size()) + 1;
   }
-  return lines;
+  return offsets;
 }
 
 std::vector<TableRow> Table::spread_rows(std::size_t first_line) const {
   std::vector<TableRow> rows;
-  for (const std::string_view line : spread_lines(first_line)) {
+  for (const std::size_t offset : spread_offsets(first_line)) {
     TableRow row;
-    split_record(line, dialect_, row);
+    split_record(text_from(offset), dialect_, row);
     if (!is_empty(row) && !row.stray_quote) rows.push_back(std::move(row));
   }
   return rows;
 }
 
 char Table::find_separator(const Fit& fit) const {
-  const std::vector<std::string_view> lines = spread_lines(1);
+  const std::vector<std::size_t> offsets = spread_offsets(1);
   char best = kBlanks;
   double best_fit = std::numeric_limits<double>::lowest();
   Record record;
   for (const char separator : std::string(kSeparators) + kBlanks) {
     double total = 0;
-    for (const std::string_view line : lines) {
-      split_record(line, {separator, Quoting::doubled}, record);
+    for (const std::size_t offset : offsets) {
+      split_record(line_at(file_.text, offset), {separator, Quoting::doubled}, record);
       total += fit(record, separator);
     }
     if (total > best_fit) {
@@ -146,8 +149,10 @@ Table::Survey Table::survey(Quoting quoting) const {
     if (row.stray_quote && found.stray_line == 0) found.stray_line = row.line;
     if (!row.quoted) continue;
     ++found.quoted_rows;
+    const bool quoted_header =
+        found.rows == 1 && row.text.starts_with('"') && row.text.ends_with('"');
     found.quotes_needed =
-        found.quotes_needed || found.rows == 1 || std::ranges::any_of(row.fields, [&](auto field) {
+        found.quotes_needed || quoted_header || std::ranges::any_of(row.fields, [&](auto field) {
           return needs_quotes(field, separator());
         });
   }
@@ -158,7 +163,8 @@ Table::Survey Table::survey(Quoting quoting) const {
 // whole file keeps such a word from swallowing the lines after it.
 Quoting Table::find_quoting() const {
   const Survey doubled = survey(Quoting::doubled);
-  const bool mostly_quoted = 2 * doubled.quoted_rows >= doubled.rows && doubled.quoted_rows > 0;
+  const Survey literal = survey(Quoting::none);
+  const bool mostly_quoted = 2 * doubled.quoted_rows > literal.rows;
   if (doubled.stray_line != 0) {
     if (!mostly_quoted) return Quoting::none;
     if (survey(Quoting::backslash).stray_line == 0) return Quoting::backslash;
@@ -168,7 +174,7 @@ Quoting Table::find_quoting() const {
   if (mostly_quoted) return Quoting::doubled;
   const bool writers_quote = separator() == ',' || separator() == ';';
   if (!doubled.quotes_needed && !writers_quote) return Quoting::none;
-  return survey(Quoting::none).even_rows > doubled.even_rows ? Quoting::none : Quoting::doubled;
+  return literal.even_rows > doubled.even_rows ? Quoting::none : Quoting::doubled;
 }
 
 InputError Table::error(std::size_t line, std::string_view cause, std::string_view remedy) const {

@@ -63,7 +63,8 @@ class Table {
   struct Survey;
 
   bool next_row(Position& position, Dialect dialect, TableRow& row) const;
-  std::vector<std::string_view> spread_lines(std::size_t first_line) const;
+  std::string_view text_from(std::size_t offset) const;
+  std::vector<std::size_t> spread_offsets(std::size_t first_line) const;
   char find_separator(const Fit& fit) const;
   Survey survey(Quoting quoting) const;
   Quoting find_quoting() const;
