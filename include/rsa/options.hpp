@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rsa {
+
+/// Whole numbers from `low` to `high`, both included.
+struct Range {
+  std::uint64_t low = 0;
+  std::uint64_t high = std::numeric_limits<std::uint64_t>::max();
+
+  bool contains(std::uint64_t value) const { return low <= value && value <= high; }
+  bool operator==(const Range&) const = default;
+};
+
+/// A study. Each field but `command` is the option of that name in docs/usage.md, by which
+/// messages call it. An empty path means none. Set fields by name: later releases add more.
+struct StudyOptions {
+  std::filesystem::path models;
+  bool lowercase = false;
+  bool accept_row_count = false;
+
+  std::vector<std::string> buckets;    ///< Without these or `samples_from`, "all".
+  std::optional<std::size_t> samples;  ///< Unset: each bucket's own number.
+  std::size_t sample_size = 1000;
+  std::uint64_t seed = 0;
+  std::filesystem::path lexicon;
+  Range low_count = {100, 500};
+  std::vector<std::filesystem::path> samples_from;
+
+  std::string device = "auto";
+  std::optional<std::size_t> threads;  ///< Unset: every core that the process may use.
+  std::optional<std::size_t> memory;   ///< Bytes. Unset: half of what the process may use.
+  bool timings = false;
+
+  std::filesystem::path out;
+  bool force = false;
+  std::string command;  ///< Stored in the result, to say how it was made.
+};
+
+}  // namespace rsa
