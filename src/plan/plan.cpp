@@ -1,0 +1,174 @@
+#include "plan/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/input_error.hpp"
+#include "core/parallel.hpp"
+#include "core/wording.hpp"
+#include "engine/engine.hpp"
+#include "plan/buckets.hpp"
+#include "plan/frequencies.hpp"
+#include "plan/sampling.hpp"
+
+namespace rsa {
+namespace {
+
+// Where the words of a bucket went, as lines of a message.
+std::string account_of_losses(const Bucket& bucket, const Vocabulary& vocabulary,
+                              const Lexicon* lexicon) {
+  if (lexicon == nullptr || !bucket.count) {
+    const std::string cause = vocabulary.what_shrinks_it();
+    return fmt::format("the shared vocabulary has {}\n{}{}",
+                       counted(vocabulary.words().size(), "word"), cause,
+                       cause.empty() ? "" : "\n");
+  }
+  std::size_t admitted = 0;
+  WordTable lost;
+  for (const LexiconEntry& entry : lexicon->entries) {
+    if (!bucket.admits(entry)) continue;
+    ++admitted;
+    if (vocabulary.words().find(entry.word) == kNoWord) lost.add(entry.word);
+  }
+  Bucket unranked = bucket;
+  unranked.rank.reset();
+  const std::string found =
+      fmt::format("the lexicon has {} ({})", counted(admitted, "such word"), unranked.describe());
+  if (lost.size() == 0) return found + "\n";
+  const std::vector<std::size_t> missing = vocabulary.count_missing(lost);
+  const auto worst = std::ranges::max_element(missing);
+  return fmt::format("{}; at least one model lacks {} of them\n(most often {}: {})\n", found,
+                     lost.size(), in_quotes(vocabulary.models()[worst - missing.begin()].name),
+                     *worst);
+}
+
+class Pools {
+ public:
+  Pools(const Vocabulary& vocabulary, const Lexicon* lexicon, const StudyOptions& options,
+        Observer& observer)
+      : vocabulary_(vocabulary), lexicon_(lexicon), options_(options) {
+    if (std::ranges::none_of(buckets(options.sample_size), &Bucket::has_filter)) return;
+    ranked_ = lexicon != nullptr ? rank_by_count(vocabulary, *lexicon, observer)
+                                 : rank_by_row(vocabulary, observer);
+  }
+
+  std::vector<Samples> draw() const {
+    const std::size_t size = options_.sample_size;
+    std::vector<Samples> drawn;
+    for (const Bucket& bucket : buckets(size)) {
+      const std::vector<WordId> words = pool(bucket);
+      if (words.size() < size) throw too_small(bucket, words.size());
+      const std::size_t samples = words.size() == size ? 1 : bucket.samples;
+      const bool overlap = samples > words.size() / size;
+      drawn.push_back({bucket.name, bucket.describe(), words.size(),
+                       overlap ? Sampling::overlapping : Sampling::disjoint, size,
+                       draw_samples(words, samples, size, options_.seed, bucket.name)});
+    }
+    return drawn;
+  }
+
+ private:
+  std::vector<Bucket> buckets(std::size_t sample_size) const {
+    StudyOptions resized = options_;
+    resized.sample_size = sample_size;
+    return choose_buckets(resized, lexicon_, vocabulary_.words().size());
+  }
+
+  std::vector<WordId> pool(const Bucket& bucket) const {
+    if (bucket.has_filter()) return bucket.pool(ranked_);
+    std::vector<WordId> all(vocabulary_.words().size());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  }
+
+  // A search, as the pools themselves depend on the size: a smaller top leaves a larger middle.
+  std::size_t largest_size_that_fits() const {
+    std::size_t fits = 0;
+    for (std::size_t fails = options_.sample_size; fails - fits > 1;) {
+      const std::size_t size = std::midpoint(fits, fails);
+      const auto is_filled = [&](const Bucket& bucket) { return pool(bucket).size() >= size; };
+      (std::ranges::all_of(buckets(size), is_filled) ? fits : fails) = size;
+    }
+    return fits;
+  }
+
+  InputError too_small(const Bucket& bucket, std::size_t pool_size) const {
+    const std::size_t fits = largest_size_that_fits();
+    std::string remedy = fits >= kFewestSampleWords
+                             ? fmt::format("use --sample-size {} or less", fits)
+                             : "check that the inputs spell words alike; --lowercase ignores case";
+    if (bucket.count) {
+      remedy += fmt::format("\nor suit --low-count (now {}:{}) to the size of the corpus",
+                            options_.low_count.low, options_.low_count.high);
+    }
+    return input_error(fmt::format("bucket '{}' has {}, but each sample needs {}", bucket.name,
+                                   counted(pool_size, "word"), options_.sample_size),
+                       account_of_losses(bucket, vocabulary_, lexicon_) + remedy);
+  }
+
+  const Vocabulary& vocabulary_;
+  const Lexicon* lexicon_;
+  const StudyOptions& options_;
+  std::vector<RankedWord> ranked_;
+};
+
+void report(std::span<const Samples> buckets, Observer& observer) {
+  std::vector<std::string> cells = {"bucket", "pool", "samples", "size", "sampling", "words"};
+  std::vector<std::string> overlapping;
+  for (const Samples& samples : buckets) {
+    cells.insert(cells.end(), {samples.bucket, std::to_string(samples.pool_size),
+                               std::to_string(samples.count()), std::to_string(samples.sample_size),
+                               std::string(to_string(samples.sampling)), samples.pool});
+    if (samples.sampling != Sampling::overlapping) continue;
+    overlapping.push_back(fmt::format("'{}' ({} of {})", samples.bucket,
+                                      samples.pool_size / samples.sample_size, samples.count()));
+  }
+  observer.note("Buckets:\n" + text_table("lrrrll", cells));
+  if (overlapping.empty()) return;
+  observer.warning(
+      fmt::format("samples overlap, as too few disjoint ones fit in the pool of {}\n"
+                  "  they are not independent; a lower --samples or --sample-size keeps them apart",
+                  comma_list(overlapping)));
+}
+
+// Renumbers the samples' words from the vocabulary's numbers to the plan's.
+void keep_sampled_words(const Vocabulary& vocabulary, Plan& plan) {
+  std::vector<WordId> positions(vocabulary.words().size(), kNoWord);
+  std::vector<WordId> kept;
+  for (Samples& samples : plan.buckets) {
+    for (WordId& word : samples.word_ids) {
+      if (positions[word] == kNoWord) {
+        positions[word] = static_cast<WordId>(kept.size());
+        kept.push_back(word);
+        plan.words.emplace_back(vocabulary.words()[word]);
+      }
+      word = positions[word];
+    }
+  }
+  plan.rows.resize(vocabulary.models().size(), std::vector<Row>(kept.size()));
+  parallel_for(plan.rows.size(), [&](std::size_t model) {
+    std::ranges::transform(kept, plan.rows[model].begin(),
+                           [&](WordId word) { return vocabulary.row(model, word); });
+  });
+}
+
+}  // namespace
+
+Plan make_plan(const Vocabulary& vocabulary, const Lexicon* lexicon,
+               std::span<const GivenBucket> given, const StudyOptions& options,
+               Observer& observer) {
+  Plan plan;
+  plan.shared_words = vocabulary.words().size();
+  plan.buckets = Pools(vocabulary, lexicon, options, observer).draw();
+  for (const GivenBucket& bucket : given) {
+    plan.buckets.push_back(match_samples(bucket, vocabulary, observer));
+  }
+  report(plan.buckets, observer);
+  keep_sampled_words(vocabulary, plan);
+  return plan;
+}
+
+}  // namespace rsa
