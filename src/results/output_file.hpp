@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <span>
+
+namespace rsa {
+
+enum class IfExists { refuse, replace };
+
+/// Throws InputError if `out` is one of `inputs`, under whatever name.
+void refuse_input_as_output(const std::filesystem::path& out,
+                            std::span<const std::filesystem::path> inputs);
+
+/// Throws RunError unless the disk of `folder` has that much room.
+void require_disk_space(const std::filesystem::path& folder, std::uint64_t bytes);
+
+/// A file that will appear whole or not at all. Nothing is left on disk until write().
+class OutputFile {
+ public:
+  /// Throws InputError if the file may not or cannot be written. A symbolic link is followed.
+  OutputFile(const std::filesystem::path& path, IfExists if_exists);
+
+  std::filesystem::path folder() const { return target_.parent_path(); }
+
+  /// Has `fill` write a temporary file in folder(), flushes that to the disk, and renames it.
+  /// Throws RunError if any of it fails, and then an earlier file is as it was.
+  void write(const std::function<void(const std::filesystem::path& temporary)>& fill) const;
+
+ private:
+  std::filesystem::path path_;    // As the user gave it, for messages.
+  std::filesystem::path target_;  // Absolute, without links.
+  IfExists if_exists_;
+};
+
+}  // namespace rsa
