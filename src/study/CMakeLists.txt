@@ -1,0 +1,7 @@
+# The whole library: this is the target that programs link.
+rsa_library(study inputs.cpp machine.cpp model_watch.cpp planned_rows.cpp stored_counts.cpp
+  study.cpp timings.cpp)
+target_link_libraries(rsa_study PUBLIC rsa_core
+  PRIVATE rsa_engine rsa_models rsa_plan rsa_results rsa_run rsa_tables)
+set_source_files_properties(study.cpp PROPERTIES
+  COMPILE_DEFINITIONS RSA_VERSION="${PROJECT_VERSION}")

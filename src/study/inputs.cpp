@@ -1,0 +1,202 @@
+#include "study/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "core/input_error.hpp"
+#include "core/parallel.hpp"
+#include "core/utf8.hpp"
+#include "core/wording.hpp"
+#include "engine/engine.hpp"
+#include "plan/buckets.hpp"
+#include "plan/sampling.hpp"
+#include "run/workers.hpp"
+#include "study/machine.hpp"
+#include "study/stage_progress.hpp"
+#include "study/stored_counts.hpp"
+#include "tables/model_list.hpp"
+
+namespace rsa {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostThreads = 4096;
+
+void require_within(std::string_view option, std::size_t value, Range allowed) {
+  if (allowed.contains(value)) return;
+  throw input_error(fmt::format("{} cannot be {}", option, value),
+                    allowed.high == Range{}.high
+                        ? fmt::format("give {} or more", allowed.low)
+                        : fmt::format("give a number from {} to {}", allowed.low, allowed.high));
+}
+
+std::vector<fs::path> input_paths(const StudyOptions& options,
+                                  const std::vector<ListedModel>& listed) {
+  std::vector<fs::path> paths = options.samples_from;
+  paths.insert(paths.end(), {options.models, options.lexicon});
+  for (const auto& [name, source] : listed) {
+    paths.insert(paths.end(),
+                 {source.path, source.vocab, fs::path(source.path).replace_extension(".vocab")});
+  }
+  return paths;
+}
+
+std::uint64_t fingerprint(const Lexicon& lexicon) {
+  std::uint64_t hash = 0;
+  for (const LexiconEntry& entry : lexicon.entries) {
+    for (const std::uint64_t part : {fnv1a(entry.word), entry.count, fnv1a(entry.pos),
+                                     std::bit_cast<std::uint64_t>(entry.pos_share)}) {
+      hash = SplitMix64(hash ^ part).next();
+    }
+  }
+  return hash;
+}
+
+std::uint64_t fingerprint(const GivenBucket& given) {
+  std::uint64_t hash = given.samples.size();
+  for (const GivenSample& sample : given.samples) {
+    for (const std::string& word : sample.words) hash = SplitMix64(hash ^ fnv1a(word)).next();
+  }
+  return hash;
+}
+
+Lexicon load_lexicon(const StudyOptions& options, const ReadOptions& reading) {
+  if (!is_model_file(options.lexicon)) return read_lexicon(options.lexicon, word_case(options));
+  ModelSource source;
+  source.path = options.lexicon;
+  return stored_counts(*open_model(source, reading), options.lexicon, word_case(options));
+}
+
+GivenBucket read_given_bucket(const fs::path& file) {
+  GivenBucket given = {printable(file.stem().string()), file, read_sample_file(file)};
+  const std::size_t size = given.samples.empty() ? 0 : given.samples.front().words.size();
+  if (size < kFewestSampleWords || size > kMostSampleWords) {
+    throw input_error(file, fmt::format("its samples have {} each", counted(size, "word")),
+                      fmt::format("write one sample a line: {} to {} words, with commas between",
+                                  kFewestSampleWords, kMostSampleWords));
+  }
+  return given;
+}
+
+// Each bucket becomes a group of the result, so each needs a name of its own.
+void check_given_names(const std::vector<Bucket>& drawn, const std::vector<GivenBucket>& given) {
+  std::vector<std::string> taken = {".", ".."};
+  for (const Bucket& bucket : drawn) taken.push_back(bucket.name);
+  for (const GivenBucket& bucket : given) {
+    if (std::ranges::count(taken, bucket.name) > 0) {
+      throw input_error(bucket.file,
+                        fmt::format("the bucket name {} is taken", in_quotes(bucket.name)),
+                        "a file of samples gives its name to its bucket, so rename the file");
+    }
+    taken.push_back(bucket.name);
+  }
+}
+
+// Stops a slip of the finger in --samples before it takes all memory.
+void check_room_for_samples(const StudyOptions& options, std::size_t models) {
+  const std::size_t per_sample =
+      options.sample_size * sizeof(WordId) + models * models * sizeof(double);
+  const std::size_t memory = usable_memory();
+  if (options.samples.value_or(0) <= memory / per_sample) return;
+  throw input_error(fmt::format("the results of {} samples do not fit in {} of memory",
+                                *options.samples, byte_size(memory)),
+                    fmt::format("each takes {}; lower --samples", byte_size(per_sample)));
+}
+
+void report_models(const Inputs& inputs, Observer& observer) {
+  std::vector<std::string> cells = {"model", "rows", "dim", "format"};
+  for (std::size_t i = 0; i < inputs.models.size(); ++i) {
+    const Model& model = *inputs.models[i];
+    cells.insert(cells.end(), {printable(inputs.names[i]), std::to_string(model.rows()),
+                               std::to_string(model.dim()), model.format()});
+  }
+  observer.note("Models:\n" + text_table("lrrl", cells));
+  for (std::size_t i = 0; i < inputs.models.size(); ++i) {
+    for (const std::string& note : inputs.models[i]->notes()) {
+      observer.note(fmt::format("{}: {}", inputs.names[i], note));
+    }
+  }
+}
+
+void report_lexicon(const fs::path& file, const Lexicon& lexicon, Observer& observer) {
+  observer.note(fmt::format("Lexicon: {} with {}, from {}", counted(lexicon.entries.size(), "word"),
+                            lexicon.has_pos ? "counts and parts of speech" : "counts",
+                            file.string()));
+  for (const std::string& note : lexicon.notes) {
+    observer.note(fmt::format("{}: {}", file.string(), note));
+  }
+}
+
+}  // namespace
+
+void check_options(const StudyOptions& options) {
+  if (options.models.empty()) {
+    throw input_error("no models were given",
+                      "name a file that lists them, one path a line: --models list.txt\n"
+                      "rsa-gpu --help lists the options");
+  }
+  require_within("--sample-size", options.sample_size, {kFewestSampleWords, kMostSampleWords});
+  require_within("--samples", options.samples.value_or(1), {.low = 1});
+  require_within("--threads", options.threads.value_or(1), {1, kMostThreads});
+  require_within("--memory", options.memory.value_or(1), {.low = 1});
+  const auto [low, high] = options.low_count;
+  if (low > high || high == Range{}.high) {
+    throw input_error(fmt::format("--low-count cannot be {}:{}", low, high),
+                      "give the lowest and the highest count of 'low-freq', such as 100:500");
+  }
+  if (options.lexicon.empty() && options.low_count != StudyOptions{}.low_count) {
+    throw input_error("--low-count needs word counts", "give them with --lexicon FILE");
+  }
+  Workers::check_device(options.device);
+}
+
+WordCase word_case(const StudyOptions& options) {
+  return options.lowercase ? WordCase::lower : WordCase::keep;
+}
+
+Inputs open_inputs(const StudyOptions& options, Observer& observer) {
+  const std::vector<ListedModel> listed = read_model_list(options.models);
+  if (listed.size() < 2) {
+    throw input_error(options.models, fmt::format("it lists {}", counted(listed.size(), "model")),
+                      "a comparison needs two or more, one a line");
+  }
+  check_room_for_samples(options, listed.size());
+
+  Inputs inputs;
+  ReadOptions reading;
+  reading.accept_row_count = options.accept_row_count;
+  if (!options.out.empty()) {
+    refuse_input_as_output(options.out, input_paths(options, listed));
+    inputs.out.emplace(options.out, options.force ? IfExists::replace : IfExists::refuse);
+    reading.scratch_folder = inputs.out->folder();
+  }
+  if (!options.lexicon.empty()) inputs.lexicon = load_lexicon(options, reading);
+  for (const fs::path& file : options.samples_from) inputs.given.push_back(read_given_bucket(file));
+  check_given_names(choose_buckets(options, inputs.lexicon ? &*inputs.lexicon : nullptr, 0),
+                    inputs.given);
+
+  inputs.models.resize(listed.size());
+  inputs.files.resize(listed.size());
+  StageProgress progress(observer, "indexing models", listed.size());
+  parallel_for(listed.size(), [&](std::size_t i) {
+    inputs.models[i] = open_model(listed[i].source, reading);
+    inputs.files[i] = {listed[i].source.path, inputs.models[i]->fingerprint()};
+    progress.step();
+  });
+  for (const ListedModel& model : listed) inputs.names.push_back(model.name);
+  report_models(inputs, observer);
+
+  if (inputs.lexicon) {
+    inputs.files.push_back({options.lexicon, fingerprint(*inputs.lexicon)});
+    report_lexicon(options.lexicon, *inputs.lexicon, observer);
+  }
+  for (const GivenBucket& given : inputs.given) {
+    inputs.files.push_back({given.file, fingerprint(given)});
+  }
+  return inputs;
+}
+
+}  // namespace rsa

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/model.hpp"
+#include "plan/given_samples.hpp"
+#include "results/output_file.hpp"
+#include "rsa/observer.hpp"
+#include "rsa/options.hpp"
+#include "rsa/result.hpp"
+#include "tables/lexicon.hpp"
+
+namespace rsa {
+
+/// All that a study's options name, opened and found sound.
+struct Inputs {
+  std::vector<std::string> names;
+  std::vector<std::unique_ptr<Model>> models;
+  std::optional<Lexicon> lexicon;
+  std::vector<GivenBucket> given;
+  std::vector<InputFile> files;  ///< As Provenance::inputs.
+  std::optional<OutputFile> out;
+};
+
+/// Throws InputError if a number is out of range, or the options contradict each other.
+void check_options(const StudyOptions& options);
+
+WordCase word_case(const StudyOptions& options);
+
+/// Indexes the models in parallel, and does that last, since it may take minutes and every other
+/// fault can be found in moments. Tells the observer what it read. Throws InputError.
+Inputs open_inputs(const StudyOptions& options, Observer& observer);
+
+}  // namespace rsa

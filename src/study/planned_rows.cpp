@@ -1,0 +1,101 @@
+#include "study/planned_rows.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/parallel.hpp"
+#include "study/stage_progress.hpp"
+
+namespace rsa {
+
+class PlannedRows::View final : public SampleRows {
+ public:
+  View(const PlannedRows& owner, std::span<const std::uint32_t> word_ids)
+      : owner_(owner), word_ids_(word_ids) {}
+
+  std::size_t words() const override { return word_ids_.size(); }
+
+  void read(std::size_t model, std::size_t first, std::span<float> out) const override {
+    read_as(model, first, out);
+  }
+  void read(std::size_t model, std::size_t first, std::span<double> out) const override {
+    read_as(model, first, out);
+  }
+
+ private:
+  template <typename Number>
+  void read_as(std::size_t model, std::size_t first, std::span<Number> out) const {
+    const Model& source = *owner_.models_[model];
+    std::vector<Row> wanted(out.size() / source.dim());
+    std::ranges::transform(word_ids_.subspan(first, wanted.size()), wanted.begin(),
+                           [&](std::uint32_t word) { return owner_.rows_[model][word]; });
+    source.read(wanted, out);
+  }
+
+  const PlannedRows& owner_;
+  std::span<const std::uint32_t> word_ids_;
+};
+
+PlannedRows::PlannedRows(std::vector<std::unique_ptr<Model>> models,
+                         std::vector<std::vector<Row>> rows)
+    : models_(std::move(models)), rows_(std::move(rows)) {}
+
+std::vector<ModelShape> PlannedRows::shapes() const {
+  std::vector<ModelShape> shapes;
+  shapes.reserve(models_.size());
+  for (const auto& model : models_) shapes.push_back({model->dim(), model->precision()});
+  return shapes;
+}
+
+std::uint64_t PlannedRows::scratch_bytes() const {
+  std::uint64_t bytes = 0;
+  for (const auto& model : models_) bytes += model->scratch_bytes(rows_.front().size());
+  return bytes;
+}
+
+void PlannedRows::select(Observer& observer) {
+  StageProgress progress(observer, "preparing models", models_.size());
+  parallel_for(models_.size(), [&](std::size_t model) {
+    models_[model]->select(ascending_rows(model));
+    progress.step();
+  });
+}
+
+std::unique_ptr<SampleRows> PlannedRows::sample(std::span<const std::uint32_t> word_ids) const {
+  return std::make_unique<View>(*this, word_ids);
+}
+
+void PlannedRows::check(Observer& observer) const {
+  constexpr std::size_t kNumbersAtOnce = 1 << 18;
+  StageProgress progress(observer, "checking models", models_.size());
+  parallel_for(models_.size(), [&](std::size_t model) {
+    const std::vector<Row> rows = ascending_rows(model);
+    const std::size_t dim = models_[model]->dim();
+    const std::size_t block = std::max<std::size_t>(1, kNumbersAtOnce / dim);
+    const auto read_block = [&]<typename Number>(std::size_t first, Number) {
+      const auto wanted = std::span(rows).subspan(first, std::min(block, rows.size() - first));
+      std::vector<Number> numbers(wanted.size() * dim);
+      models_[model]->read(wanted, std::span(numbers));
+    };
+    // In the precision of a real run, for a number may be too large for that one alone.
+    const bool narrow = models_[model]->precision() == Precision::float32;
+    parallel_for((rows.size() + block - 1) / block, [&](std::size_t i) {
+      narrow ? read_block(i * block, float{}) : read_block(i * block, double{});
+    });
+    progress.step();
+  });
+}
+
+std::vector<Row> PlannedRows::ascending_rows(std::size_t model) const {
+  // Marking the rows is quicker than sorting them.
+  std::vector<bool> wanted(models_[model]->rows());
+  for (const Row row : rows_[model]) wanted[row] = true;
+  std::vector<Row> rows;
+  rows.reserve(rows_[model].size());
+  for (Row row = 0; row < wanted.size(); ++row) {
+    if (wanted[row]) rows.push_back(row);
+  }
+  return rows;
+}
+
+}  // namespace rsa
