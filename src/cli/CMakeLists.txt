@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+rsa_library(cli command_line.cpp config.cpp console.cpp option.cpp progress.cpp study_command.cpp)
+target_link_libraries(rsa_cli PUBLIC rsa_study
+  PRIVATE rsa_plan rsa_results CLI11::CLI11 tomlplusplus::tomlplusplus)
+# These parse a few lines, and their libraries take long to optimise.
+set_source_files_properties(command_line.cpp config.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+add_executable(rsa-gpu main.cpp)
+target_link_libraries(rsa-gpu PRIVATE rsa_cli)
+set_target_properties(rsa-gpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

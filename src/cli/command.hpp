@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/option.hpp"
+
+namespace rsa::cli {
+
+/// What --help says of a command.
+struct Usage {
+  std::string name;  ///< Empty for the main job.
+  std::string summary;
+  /// If one is "--config", the file that it names sets those that the command line leaves alone.
+  std::vector<Option> options;
+  std::string footer = {};
+};
+
+/// The main job or a subcommand. To add one: give it a file, declare it below, and list it in
+/// main.cpp. Only command_line.cpp needs CLI11.
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  /// With options that are bound to this object's members.
+  virtual Usage usage() = 0;
+
+  /// Called once the options are set. `command_line` is quoted for a shell, to be recorded.
+  virtual void run(const std::string& command_line) = 0;
+};
+
+std::unique_ptr<Command> study_command();
+
+}  // namespace rsa::cli

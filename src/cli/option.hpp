@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rsa/options.hpp"
+
+namespace rsa::cli {
+
+/// Where an option's value goes, and how it is read.
+struct Binding {
+  enum class Count { flag, one, many };
+
+  /// Takes one value; a flag's is "true" or "false". Throws InputError, without naming the option.
+  std::function<void(const std::string&)> set;
+  Count count = Count::one;
+  bool is_path = false;
+  std::string initial = {};  ///< The default, as --help shows it.
+};
+
+/// An option, which the command line and a configuration file both set through its binding.
+struct Option {
+  std::string name;   ///< "--name", or a bare name for an argument that goes by position.
+  std::string value;  ///< What --help calls the value, such as "FILE".
+  Binding binding;
+  std::string help;
+};
+
+/// Each stores into `target`, which must outlive it, and whose present value is the default.
+Binding into(bool& target);
+Binding into(std::uint64_t& target);
+Binding into(std::optional<std::size_t>& target);
+Binding into(std::string& target);
+Binding into(std::vector<std::string>& target);
+Binding into(std::filesystem::path& target);
+Binding into(std::vector<std::filesystem::path>& target);
+/// From "LOW:HIGH".
+Binding into(Range& target);
+/// From a size such as "400M", "1.5G" or "8GiB", in powers of 1024.
+Binding bytes_into(std::optional<std::size_t>& target);
+
+}  // namespace rsa::cli

@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "cli/command.hpp"
+#include "cli/config.hpp"
+#include "cli/console.hpp"
+#include "core/parallel.hpp"
+#include "core/wording.hpp"
+#include "engine/stage_times.hpp"
+#include "plan/buckets.hpp"
+#include "results/output_file.hpp"
+#include "results/statistics.hpp"
+#include "rsa/study.hpp"
+#include "study/machine.hpp"
+
+namespace rsa::cli {
+namespace {
+
+std::string figure(double value) { return std::isnan(value) ? "-" : fmt::format("{:.3f}", value); }
+
+std::string agreement_table(const Result& result) {
+  const std::size_t models = result.models.size();
+  std::vector<std::string> cells = {"bucket", "samples", "pairs", "mean", "median", "sd"};
+  for (const auto& [samples, spearman] : result.buckets) {
+    const Summary pairs = over_pairs(over_samples(spearman, models).mean, models);
+    cells.insert(cells.end(),
+                 {samples.bucket, std::to_string(samples.count()), std::to_string(pairs.count),
+                  figure(pairs.mean), figure(pairs.median), figure(pairs.sd)});
+  }
+  return fmt::format("Spearman's rho between models, over pairs:\n{}\n",
+                     text_table("lrrrrr", cells));
+}
+
+class StudyCommand final : public Command {
+ public:
+  StudyCommand() { options_.out = "rsa.h5"; }
+
+  Usage usage() override {
+    return {
+        .name = "",
+        .summary =
+            "Compares embedding models by Representational Similarity Analysis: for every "
+            "pair of models, Spearman's rho between the cosines they give samples of words.",
+        .options =
+            {{"--models", "FILE", into(options_.models),
+              "The list of models: a path, or name,path, on each line"},
+             {"--lowercase", "", into(options_.lowercase), "Match words whatever their case"},
+             {"--accept-row-count", "", into(options_.accept_row_count),
+              "Read a model whose header names another number of rows than it has"},
+             {"--bucket", "NAME...", into(options_.buckets),
+              comma_list(bucket_names()) + " for all ten (default: all)"},
+             {"--samples", "N", into(options_.samples),
+              "Samples per bucket (default: 100 of all, 10 of mid-freq and of low-freq, 4 of "
+              "each -mid)"},
+             {"--sample-size", "N", into(options_.sample_size), "Words per sample"},
+             {"--seed", "N", into(options_.seed), "The same seed draws the same samples"},
+             {"--lexicon", "FILE", into(options_.lexicon),
+              "Word counts and parts of speech. Without it, the first model's row order stands "
+              "for frequency"},
+             {"--low-count", "LOW:HIGH", into(options_.low_count),
+              "The counts of low-freq; the other frequency buckets lie above"},
+             {"--samples-from", "FILE...", into(options_.samples_from),
+              "Use these samples: one a line, with commas between the words"},
+             {"--device", "NAME", into(options_.device),
+              "auto, cpu, cuda, or certain GPUs such as cuda:0,1"},
+             {"--threads", "N", into(options_.threads),
+              fmt::format("CPU threads (default: every core, here {})", available_cores())},
+             {"--memory", "SIZE", bytes_into(options_.memory),
+              fmt::format("Limit on working buffers, such as 400M or 8G (default: half of the "
+                          "memory, here {})",
+                          byte_size(default_working_memory()))},
+             {"--out", "FILE", into(options_.out), "The result, in HDF5"},
+             {"--force", "", into(options_.force), "Replace the result if it exists"},
+             {std::string(kConfigOption), "FILE", into(config_),
+              "Take options from a TOML file; the command line overrides it"},
+             {"--dry-run", "", into(dry_run_), "Check every input and print the plan, then stop"},
+             {"--timings", "", into(options_.timings), "Say where the time and memory went"},
+             {"--quiet", "", into(quiet_), "Print only warnings and errors"}},
+        .footer =
+            "Examples:\n"
+            "  rsa-gpu --models list.txt --samples 100 --bucket low-freq\n"
+            "  rsa-gpu --models list.txt --lexicon counts.tsv --bucket paper --dry-run\n\n"
+            "Exit status: 0 done, 1 failed while running, 2 wrong usage or input."};
+  }
+
+  void run(const std::string& command_line) override {
+    Stopwatch stopwatch;
+    options_.command = command_line;
+    refuse_input_as_output(options_.out, {&config_, 1});
+    using enum Console::Notes;
+    Console console(quiet_ ? dropped : dry_run_ ? printed : logged);
+    if (dry_run_) {
+      check_study(options_, console);
+      console.note(fmt::format("The inputs are sound. Without --dry-run, this writes {}",
+                               options_.out.string()));
+      return;
+    }
+    const Result result = run_study(options_, console);
+    if (quiet_) return;
+    print(fmt::format("{}Wrote {} after {}\n", agreement_table(result), options_.out.string(),
+                      duration(stopwatch.lap())));
+  }
+
+ private:
+  StudyOptions options_;
+  std::filesystem::path config_;
+  bool dry_run_ = false;
+  bool quiet_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> study_command() { return std::make_unique<StudyCommand>(); }
+
+}  // namespace rsa::cli
