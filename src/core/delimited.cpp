@@ -40,8 +40,10 @@ class Splitter {
   }
 
   bool is_escape(std::size_t at) const {
-    const char escape = dialect_.quoting == Quoting::doubled ? '"' : '\\';
-    return text_[at] == escape && at + 1 < text_.size() && text_[at + 1] == '"';
+    if (at + 1 >= text_.size() || text_[at + 1] != '"') return false;
+    if (dialect_.quoting == Quoting::doubled) return text_[at] == '"';
+    // R does not escape a backslash, so a field may end in one.
+    return text_[at] == '\\' && !ends_field(at + 2);
   }
 
   void take_plain() {

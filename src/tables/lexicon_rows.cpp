@@ -34,6 +34,14 @@ class RowReader {
       : table_(file, kLexiconFile, lexicon_fit), layout_(find_lexicon_layout(table_)) {}
 
   LexiconRows read() {
+    constexpr std::size_t kMostLines = 100'000'000;
+    const std::size_t lines = table_.lines();
+    if (lines > kMostLines) {
+      throw table_.error(
+          0, fmt::format("{} lines, above the limit of {} for a lexicon", lines, kMostLines),
+          "leave out the rarest words");
+    }
+    result_.rows.reserve(lines);
     result_.has_pos = layout_.pos.has_value();
     result_.has_share = layout_.share.has_value();
     result_.notes = table_.notes();

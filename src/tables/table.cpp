@@ -63,6 +63,11 @@ Table::Table(std::filesystem::path file, const FileKind& kind, const Fit& fit)
   if (first_rows(1).empty()) throw error(0, fmt::format("the {} is empty", kind.name), kind.layout);
 }
 
+std::size_t Table::lines() const {
+  return static_cast<std::size_t>(std::ranges::count(file_.text, '\n')) +
+         (file_.text.ends_with('\n') ? 0 : 1);
+}
+
 std::string_view Table::text_from(std::size_t offset) const {
   return std::string_view(file_.text).substr(offset, kind_.max_line_bytes);
 }
@@ -163,6 +168,7 @@ Table::Survey Table::survey(Quoting quoting) const {
 // whole file keeps such a word from swallowing the lines after it.
 Quoting Table::find_quoting() const {
   const Survey doubled = survey(Quoting::doubled);
+  if (doubled.stray_line != 0 && 2 * doubled.quoted_rows <= doubled.rows) return Quoting::none;
   const Survey literal = survey(Quoting::none);
   const bool mostly_quoted = 2 * doubled.quoted_rows > literal.rows;
   if (doubled.stray_line != 0) {

@@ -44,6 +44,9 @@ class Table {
   char separator() const { return dialect_.separator; }
   const std::vector<std::string>& notes() const { return file_.notes; }
 
+  /// Counts the file's lines, which bounds its rows.
+  std::size_t lines() const;
+
   /// Calls `visit` for each row in order. The row is valid during the call.
   void for_each_row(const std::function<void(const TableRow&)>& visit) const;
 

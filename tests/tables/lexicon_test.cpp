@@ -118,6 +118,10 @@ TEST_F(Lexicons, WordsMayLookLikeAnythingElse) {
       {"word,count\n\"\"\"\",9\n\",\",8\n\"\n\",7\na,6\nb,5\n", "[\" 9][, 8][\n 7][a 6][b 5]"},
       {"word\tcount\n\"\"\"\"\t9\na\t6\nb\t5\n", "[\" 9][a 6][b 5]"},
       {"\"word\" \"n\"\n\"\\\"\" 9\n\"a\" 6\n", "[\" 9][a 6]"},
+      {R"("\" 9)"
+       "\n"
+       R"("5\"" 6)",
+       R"([\ 9][5" 6])"},
       {"word count\nof the 9\nin the 6\n", "[of the 9][in the 6]"},
       {"count word\n9 of the\n6 in the\n", "[of the 9][in the 6]"},
       {"word\tcount\n2010\t9\n1999\t6\n", "[2010 9][1999 6]"},
