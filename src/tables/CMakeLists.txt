@@ -1,3 +1,13 @@
-rsa_library(tables lexicon.cpp lexicon_layout.cpp lexicon_rows.cpp model_line.cpp model_list.cpp
-  numbers.cpp pos_tags.cpp sample_file.cpp table.cpp text_file.cpp)
+rsa_library(tables
+  lexicon.cpp
+  lexicon_header.cpp
+  lexicon_layout.cpp
+  lexicon_rows.cpp
+  model_line.cpp
+  model_list.cpp
+  numbers.cpp
+  pos_tags.cpp
+  sample_file.cpp
+  table.cpp
+  text_file.cpp)
 target_link_libraries(rsa_tables PUBLIC rsa_core)

@@ -8,90 +8,22 @@
 #include <span>
 
 #include "core/input_error.hpp"
+#include "tables/lexicon_header.hpp"
 #include "tables/numbers.hpp"
 #include "tables/pos_tags.hpp"
 
 namespace rsa {
 namespace {
 
-enum Role : std::size_t { kWord, kCount, kPos, kShare, kRoles };
 using Columns = std::array<std::optional<std::size_t>, kRoles>;
 
-// The header names of each role, as header_key() spells them, best first.
-constexpr std::string_view kNames[kRoles][3] = {
-    {"word", "words token tokens form wordform term spelling wort mot palabra parola",
-     "lemma type ngram unigram item vocab vocabulary"},
-    {"count",
-     "counts frequency freq freqcount wordcount tokencount termfrequency occurrences rawfrequency "
-     "absolutefrequency anzahl",
-     "n f cnt total"},
-    {"pos", "upos upostag postag partofspeech dompos dompossubtlex", "tag xpos wordclass"},
-    {"posshare",
-     "tagshare posratio posfraction posproportion pospercent pospercentage pospct percentagedompos",
-     "share"},
-};
 constexpr std::size_t kRowsSearched = 100;
 constexpr std::size_t kMostColumns = 1000;
-
-bool is_number(std::string_view cell) { return parse_number(cell).has_value(); }
 
 double value_of(std::string_view cell) {
   return parse_number(cell).value_or(Number{}).as_decimal();
 }
 bool is_above_one(std::string_view cell) { return value_of(cell) > 1; }
-
-bool is_data(const Record& row) {
-  const auto filled = std::ranges::count_if(row.fields, [](auto cell) { return !cell.empty(); });
-  return filled >= 2 && std::ranges::any_of(row.fields, is_number);
-}
-
-// The columns whose header is the best name that the row has for `role`.
-std::vector<std::size_t> columns_named(std::span<const std::string_view> header, Role role) {
-  std::vector<std::size_t> columns;
-  for (const std::string_view names : kNames[role]) {
-    for (std::size_t column = 0; column < header.size(); ++column) {
-      if (is_one_of(header_key(header[column]), names)) columns.push_back(column);
-    }
-    if (!columns.empty()) break;
-  }
-  return columns;
-}
-
-std::size_t roles_named(std::span<const std::string_view> cells) {
-  std::size_t roles = 0;
-  for (const Role role : {kWord, kCount, kPos, kShare}) {
-    roles += columns_named(cells, role).empty() ? 0 : 1;
-  }
-  return roles;
-}
-
-// Pandas and R leave the cell above the row names empty, and number the columns without a name.
-bool is_default_header(const TableRow& row) {
-  const std::span cells = std::span(row.fields).first(row.width());
-  const bool row_names = cells.front().empty();
-  return (row_names && !is_number(cells.back())) || counts_up(cells.subspan(row_names ? 1 : 0)) ||
-         (cells.size() == 2 && cells.back() == "0" && is_one_of(cells.front(), " word index"));
-}
-
-// The row that names most roles. A few rows of figures, such as "Tokens: 1000", may precede it.
-const TableRow* find_header(std::span<const TableRow> rows) {
-  constexpr std::size_t kMostFiguresAbove = 5;
-  const TableRow* best = nullptr;
-  std::size_t best_roles = 0;
-  std::size_t figures = 0;
-  for (const TableRow& row : rows) {
-    if (is_data(row)) {
-      if (++figures > kMostFiguresAbove || best_roles >= 2) break;
-      continue;
-    }
-    const std::size_t roles = row.width() > 1 || row.quoted ? roles_named(row.fields) : 0;
-    if (roles >= std::max<std::size_t>(best_roles, figures > 0 ? 2 : 1)) {
-      best = &row;
-      best_roles = roles;
-    }
-  }
-  return best != nullptr || !is_default_header(rows.front()) ? best : &rows.front();
-}
 
 // True for a number, and for what stands where a number is damaged or missing.
 bool is_meant_as_number(std::string_view cell) {
@@ -114,11 +46,11 @@ class LayoutFinder {
     if (header == nullptr) find_first_row();
     note_title(header != nullptr ? header->line : layout_.first_line);
     if (!columns_[kPos]) columns_[kShare].reset();
-    if (const auto share = columns_[kShare]) {
-      layout_.share_in_percent = mostly(*share, is_above_one);
-    }
     layout_.pos = columns_[kPos];
     layout_.share = columns_[kShare];
+    layout_.share_in_percent = layout_.share && mostly(*layout_.share, is_above_one);
+    layout_.colon_after_word =
+        mostly(layout_.word, [](auto cell) { return cell.size() > 1 && cell.ends_with(':'); });
     note_unused_columns();
     return layout_;
   }
@@ -127,11 +59,11 @@ class LayoutFinder {
   // Sets the first line, the usual width, and the typical rows: those of that width.
   void find_rows(const TableRow* header) {
     const auto first = header != nullptr ? head_.begin() + (header - head_.data()) + 1
-                                         : std::ranges::find_if(head_, is_data);
+                                         : std::ranges::find_if(head_, has_count);
     if (first == head_.end()) throw no_rows();
     layout_.first_line = first->line;
     typical_ = table_.spread_rows(layout_.first_line);
-    std::erase_if(typical_, [](const TableRow& row) { return !is_data(row); });
+    std::erase_if(typical_, [](const TableRow& row) { return !has_count(row); });
     std::map<std::size_t, std::size_t> rows_by_size;
     for (const TableRow& row : typical_) ++rows_by_size[row.fields.size()];
     if (typical_.empty()) throw no_rows();
@@ -146,6 +78,8 @@ class LayoutFinder {
     std::erase_if(typical_,
                   [&](const TableRow& row) { return row.fields.size() != layout_.width; });
   }
+
+  bool blanks() const { return table_.separator() == kBlanks; }
 
   InputError no_rows() const {
     return table_.error(0, "found no row with a word and its count", kLexiconFile.layout);
@@ -174,46 +108,47 @@ class LayoutFinder {
   }
 
   // True if the header's names suit the columns `shift` places to their right.
-  bool suits(std::span<const std::string_view> names, std::size_t shift) const {
-    const auto counts = columns_named(names, kCount);
-    const auto words = columns_named(names, kWord);
+  bool names_suit(std::size_t shift) const {
+    const auto counts = columns_named(names_, kCount);
+    const auto words = columns_named(names_, kWord);
     return (counts.empty() || holds_numbers(counts.front() + shift)) &&
            (words.empty() || !holds_numbers(words.front() + shift));
   }
 
-  void read_header(const TableRow& header) {
-    const bool blanks = table_.separator() == kBlanks;
-    layout_.header = header.text;
+  // Lines the header's cells up with the columns, or leaves none if they are a title after all.
+  void align_names(const TableRow& header) {
     names_ = header.fields;
-    if (blanks && names_.front() == "#" && names_.size() > layout_.width) {
+    if (blanks() && names_.front() == "#" && names_.size() > layout_.width)
       names_.erase(names_.begin());
-    }
     // R writes no header above its row names. Between blanks, phrases would look the same.
     const bool row_names =
-        !blanks || header.quoted || holds_numbers(0) || columns_named(names_, kWord).empty();
-    if (row_names && names_.size() + 1 == layout_.width && !suits(names_, 0) && suits(names_, 1)) {
+        !blanks() || header.quoted || holds_numbers(0) || columns_named(names_, kWord).empty();
+    if (row_names && names_.size() + 1 == layout_.width && !names_suit(0) && names_suit(1)) {
       names_.insert(names_.begin(), "");
     }
-    if (blanks && names_.size() > layout_.width &&
-        (!suits(names_, 0) || roles_named(std::span(names_).last(1)) == 0)) {
-      names_.clear();  // A title, such as "Full word frequency list".
-      return;
+    if (blanks() && names_.size() > layout_.width &&
+        (!names_suit(0) || roles_named(std::span(names_).last(1)) == 0)) {
+      names_.clear();  // Such as "Full word frequency list".
     }
-    for (const Role role : {kWord, kCount, kPos, kShare}) {
+  }
+
+  void read_header(const TableRow& header) {
+    layout_.header = header.text;
+    align_names(header);
+    for (const LexiconRole role : {kWord, kCount, kPos, kShare}) {
       const auto named = columns_named(names_, role);
       if (named.size() > 1) {
         throw table_.error(
             header.line,
-            fmt::format("both {} and {} could be the column '{}'", label(named[0]), label(named[1]),
-                        role == kShare ? "pos_share" : kNames[role][0]),
-            "give that name to one of them alone");
+            fmt::format("{} and {} name the same thing", label(named[0]), label(named[1])),
+            fmt::format("keep one of them, or give it the usual name\n{}", kLexiconFile.layout));
       }
       if (!named.empty()) columns_[role] = named.front();
     }
     layout_.width = std::max(layout_.width, names_.size());
     const auto unnamed = free_columns([&](std::size_t column) { return column >= names_.size(); });
     if (unnamed.empty() || !columns_[kWord] || !columns_[kCount]) return;
-    const bool phrases = blanks && (columns_[kWord] == names_.size() - 1 || !suits(names_, 0));
+    const bool phrases = blanks() && (columns_[kWord] == names_.size() - 1 || !names_suit(0));
     if (!phrases) {
       throw table_.error(header.line,
                          fmt::format("the header has {} fields, but most rows have {}",
@@ -255,14 +190,12 @@ class LayoutFinder {
 
   // Most counts may be 1 too, but then some are 2.
   bool holds_shares(std::size_t column) const {
-    return holds_numbers(column) &&
-           std::ranges::none_of(typical_,
-                                [&](const TableRow& row) {
-                                  const auto number = parse_number(row.cell(column));
-                                  return number && number->doubtful_mark == 0 &&
-                                         number->whole() > 1;
-                                }) &&
-           !mostly(column, is_above_one);
+    const auto has_plain_count = [&](const TableRow& row) {
+      const auto number = parse_number(row.cell(column));
+      return number && number->doubtful_mark == 0 && number->whole() > 1;
+    };
+    return holds_numbers(column) && !mostly(column, is_above_one) &&
+           std::ranges::none_of(typical_, has_plain_count);
   }
 
   void infer_count() {
@@ -333,10 +266,13 @@ class LayoutFinder {
   }
 
   void note_unused_columns() {
+    std::string unused;
     for (const std::size_t column : free_columns([](std::size_t) { return true; })) {
-      if (column == 0 && holds_numbers(0)) continue;
-      layout_.notes.push_back(fmt::format("The lexicon's {} is not used.", label(column)));
+      const bool row_numbers = column == 0 && holds_numbers(0);
+      if (!row_numbers) unused += (unused.empty() ? "" : ", ") + label(column);
     }
+    if (!unused.empty())
+      layout_.notes.push_back(fmt::format("Not used of the lexicon: {}.", unused));
   }
 
   const Table& table_;
@@ -350,21 +286,21 @@ class LayoutFinder {
 }  // namespace
 
 double lexicon_fit(const Record& record, char separator) {
-  if (!is_data(record)) return 0;
+  if (!has_count(record)) return 0;
   // "the 1,234" has a number either way, but only one split leaves a bare word beside it.
   const auto is_bare_word = [](std::string_view cell) {
     return !cell.empty() && cell.find_first_of("\t;,| ") == std::string_view::npos &&
            !is_number(cell);
   };
-  const bool splits_tabs_too =
-      separator == kBlanks && record.text.find('\t') != std::string_view::npos;
-  const bool beside_separator =
-      separator == kBlanks && std::ranges::any_of(record.fields, [](auto cell) {
-        return cell.size() == 1 && kSeparators.find(cell.front()) != std::string_view::npos;
-      });
-  return !splits_tabs_too && !beside_separator && std::ranges::any_of(record.fields, is_bare_word)
-             ? 1.5
-             : 1;
+  // Blanks also split what tabs or " , " separate, but must not win there.
+  const auto is_separator = [](std::string_view cell) {
+    return cell.size() == 1 && kSeparators.find(cell.front()) != std::string_view::npos;
+  };
+  if (separator == kBlanks && (record.text.find('\t') != std::string_view::npos ||
+                               std::ranges::any_of(record.fields, is_separator))) {
+    return 1;
+  }
+  return std::ranges::any_of(record.fields, is_bare_word) ? 1.5 : 1;
 }
 
 LexiconLayout find_lexicon_layout(const Table& table) { return LayoutFinder(table).find(); }

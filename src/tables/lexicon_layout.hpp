@@ -23,6 +23,7 @@ struct LexiconLayout {
   std::optional<std::size_t> pos;
   std::optional<std::size_t> share;
   bool share_in_percent = false;  ///< Even where it has no % sign.
+  bool colon_after_word = false;  ///< As in "the: 500".
   std::vector<std::string> notes;
 };
 

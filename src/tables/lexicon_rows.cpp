@@ -80,6 +80,7 @@ class RowReader {
                     {},
                     1,
                     row.line};
+    if (layout_.colon_after_word && read.word.ends_with(':')) read.word.pop_back();
     if (read.word.empty()) return wordless_.add(row, row.text);
     if (layout_.pos) {
       const auto tag = universal_tag(cell(*layout_.pos));

@@ -39,10 +39,13 @@ std::string column_role(std::string_view cell) {
 std::vector<std::string> column_roles(const Record& header) {
   std::vector<std::string> roles;
   for (const std::string_view cell : header.fields) roles.push_back(column_role(cell));
-  const std::string of_model = std::ranges::count(roles, "path") == 0   ? "path"
-                               : std::ranges::count(roles, "name") == 0 ? "name"
-                                                                        : "";
-  std::ranges::replace(roles, std::string("model"), of_model);
+  const auto free_role = [&]() -> std::string {
+    for (const char* role : {"path", "name"}) {
+      if (std::ranges::count(roles, role) == 0) return role;
+    }
+    return "";
+  };
+  std::ranges::replace(roles, std::string("model"), free_role());
   return roles;
 }
 
@@ -87,8 +90,7 @@ bool looks_like_vectors(std::string_view line) {
   Record record;
   for (const char separator : {kBlanks, ','}) {
     split_record(line, {separator, Quoting::none}, record);
-    const auto numbers = static_cast<std::size_t>(std::ranges::count_if(
-        record.fields, [](auto field) { return parse_number(field).has_value(); }));
+    const auto numbers = static_cast<std::size_t>(std::ranges::count_if(record.fields, is_number));
     if (numbers >= 2 && numbers + 1 >= record.fields.size()) return true;
   }
   return false;
@@ -148,8 +150,7 @@ class ListReader {
     split_record(without_comment(row.text), {table_.separator(), Quoting::doubled}, record);
     std::vector<std::string_view>& cells = record.fields;
     // R writes no header above its row numbers.
-    if (cells.size() == roles_.size() + 1 && parse_number(cells.front()) &&
-        !as_option(cells.back())) {
+    if (cells.size() == roles_.size() + 1 && is_number(cells.front()) && !as_option(cells.back())) {
       cells.erase(cells.begin());
     }
     ModelLine line;

@@ -26,6 +26,8 @@ struct Number {
 /// Empty unless all of `text` is one finite number. It does not depend on the locale.
 std::optional<Number> parse_number(std::string_view text);
 
+inline bool is_number(std::string_view text) { return parse_number(text).has_value(); }
+
 /// True if `cells` are at least two whole numbers that count up by one from 0 or 1.
 bool counts_up(std::span<const std::string_view> cells);
 

@@ -86,7 +86,7 @@ bool drop_header(const Table& table, Rows& rows) {
     if (name && header_key(*name) == "sample") {
       throw table.error(rows[at].line, "each sample is a column here", kSampleFile.layout);
     }
-    const auto is_number = [](const std::string& word) { return parse_number(word).has_value(); };
+
     if (name && (is_one_of(header_key(*name), " word column") || is_one_of(*name, "V X")) &&
         !std::ranges::all_of(rows[at + 1].words, is_number)) {
       const bool row_names = size == numbered.size() + 1 || numbered.size() < cells.size();

@@ -30,28 +30,29 @@ class Lexicons : public ReaderTest {
 constexpr std::string_view kCounts = "[the 1234567][café 1234][dog 56]";
 
 TEST_F(Lexicons, AnySeparatorAndEncoding) {
-  expect_all_read(kCounts, {
-                               "word\tcount\nthe\t1234567\ncafé\t1234\ndog\t56\n",
-                               "the 1234567\ncafé 1234\ndog 56",
-                               "1234567 the\n   1234 café\n     56 dog\n      3 \n",
-                               "the, 1234567\r\ncafé, 1234\r\ndog, 56\r\n",
-                               "the , 1234567\rcafé , 1234\rdog , 56\r",
-                               "the\t1234567\ncafé   1234\ndog 56\n",
-                               "\uFEFFsep=;\nthe;1234567;\n;;\ncafé;1234;\n\n  \ndog;56;\n",
-                               "```\n| word | count |\n|---|--:|\n| the | 1234567 |\n| café | 1234 "
-                               "|\n| dog | 56 |\n```\n",
-                               "the,1234567\ncaf\xE9,1234\ndog,56\n",
-                               utf16(u"\uFEFFthe\t1234567\r\ncafé\t1234\r\ndog\t56\r\n", false),
-                               utf16(u"the,1234567\ncafé,1234\ndog,56\n", true),
-                           });
+  expect_all_read(kCounts,
+                  {
+                      "word\tcount\nthe\t1234567\ncafé\t1234\ndog\t56\n",
+                      "the 1234567\ncafé 1234\ndog 56",
+                      "1234567 the\n   1234 café\n     56 dog\n      3 \n",
+                      "the: 1234567\ncafé: 1234\ndog: 56\n",
+                      "the, 1234567\r\ncafé, 1234\r\ndog, 56\r\n",
+                      "the , 1234567\rcafé , 1234\rdog , 56\r",
+                      "the\t1234567\ncafé   1234\ndog 56\n",
+                      "\uFEFFsep=;\nthe;1234567;\n;;\ncafé;1234;\n\n  \ndog;56;\n",
+                      "```\n|word|n|\n|-|-:|\n| the | 1234567 |\n|café|1234|\n|dog|56|\n```\n",
+                      "the,1234567\ncaf\xE9,1234\ndog,56\n",
+                      utf16(u"\uFEFFthe\t1234567\r\ncafé\t1234\r\ndog\t56\r\n", false),
+                      utf16(u"the,1234567\ncafé,1234\ndog,56\n", true),
+                  });
 }
 
 TEST_F(Lexicons, AnyHeader) {
   expect_all_read(
       kCounts,
       {
-          "Corpus counts;\nTokens;1235857\n;\n WORD "
-          ";Frequency\nthe;1234567\ncafé;1234\ndog;56\nTotal;1235857\n",
+          "Corpus;\nTokens;9\n;\n WORD ;Frequency\nthe;1234567\ncafé;1234\ndog;56\n",
+          "the;1234567\ncafé;1234\ndog;56\nTotal;1235857\n",
           "Full word frequency list\nthe 1234567\ncafé 1234\ndog 56\n",
           "Top 3 words\nthe 1234567\ncafé 1234\ndog 56\n",
           "Frequency word\n1234567 the\n1234 café\n56 dog\n",
@@ -118,10 +119,7 @@ TEST_F(Lexicons, WordsMayLookLikeAnythingElse) {
       {"word,count\n\"\"\"\",9\n\",\",8\n\"\n\",7\na,6\nb,5\n", "[\" 9][, 8][\n 7][a 6][b 5]"},
       {"word\tcount\n\"\"\"\"\t9\na\t6\nb\t5\n", "[\" 9][a 6][b 5]"},
       {"\"word\" \"n\"\n\"\\\"\" 9\n\"a\" 6\n", "[\" 9][a 6]"},
-      {R"("\" 9)"
-       "\n"
-       R"("5\"" 6)",
-       R"([\ 9][5" 6])"},
+      {"\"word\" \"n\"\n\"\\\" 9\n\"5\\\"\" 6\n", R"([\ 9][5" 6])"},
       {"word count\nof the 9\nin the 6\n", "[of the 9][in the 6]"},
       {"count word\n9 of the\n6 in the\n", "[of the 9][in the 6]"},
       {"word\tcount\n2010\t9\n1999\t6\n", "[2010 9][1999 6]"},
@@ -133,8 +131,7 @@ TEST_F(Lexicons, TagsAndShares) {
   expect_all_read(
       "[run 100 VERB 0.9][Paris 20 PROPN 1][red 7 ADJ 1]",
       {
-          "word\tcount\tpos\tpos_share\nrun\t100\tVERB\t0.9\nParis\t20\tPROPN\t1\nred\t7\tADJ\t1."
-          "0\n",
+          "word,count,pos,pos_share\nrun,100,VERB,0.9\nParis,20,PROPN,1\nred,7,ADJ,1.0\n",
           "run 100 VERB 0.900\nParis 20 PROPN 1.000\nred 7 ADJ 1.000\n",
           "POS Share;Part of "
           "speech;Count;Word\n0,9;verb;100;run\n1;propn;20;Paris\n1,0;Adjective;7;red\n",
@@ -167,7 +164,7 @@ TEST_F(Lexicons, RefusesWhatIsAmbiguous) {
       {"the\t9\t7\nof\t8\t5\n", "both column 2 and column 3 could hold the counts"},
       {"7,a,1\n3,b,1\n9,c,2\n", "both column 1 and column 3 could hold the counts"},
       {"ran run 9\nsaw see 8\n", "both column 1 and column 2 could hold the words"},
-      {"word,freq,frequency\na,9,8\n", "line 1: both column 2 ('freq') and column 3 ('frequency')"},
+      {"word,freq,frequency\na,9,8\n", "line 1: column 2 ('freq') and column 3 ('frequency')"},
       {"run,100,VERB,0.6\nrun,100,NOUN,0.4\n",
        "line 2: cannot tell whether the rows of 'run' add up"},
   });
@@ -202,8 +199,9 @@ TEST_F(Lexicons, SaysWhatItSkippedOrGuessed) {
   EXPECT_THAT(notes("word\tcount\tpos\nthe\t9\tDET\n"), ElementsAre());
   EXPECT_THAT(notes("Title\nword,count,pos,zipf\ncaf\xE9,9,NN,1\n,8,NN,1\na,7,QQ,1\na,6,DT,1\n"),
               ElementsAre(HasSubstr("Windows-1252"), HasSubstr("'Title', was skipped"),
-                          HasSubstr("('zipf') is not used"), HasSubstr("'QQ' on line 5"),
-                          HasSubstr("no word"), HasSubstr("3 rows were added up to 2 words")));
+                          HasSubstr("Not used of the lexicon: column 4 ('zipf')"),
+                          HasSubstr("'QQ' on line 5"), HasSubstr("no word"),
+                          HasSubstr("3 rows were added up to 2 words")));
 }
 
 TEST_F(Lexicons, ALongSortedListIsNotJudgedByItsFirstRows) {

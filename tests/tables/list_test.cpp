@@ -73,7 +73,7 @@ TEST_F(ModelLists, Fields) {
 
 TEST_F(ModelLists, PathsMayHoldSeparators) {
   expect_all_read("[c, d=my models/c, d.vec]",
-                  {"my models/c, d.vec", "\"c, d\",\"my models/c, d.vec\"",
+                  {"my models/c, d.vec", R"("c, d","my models/c, d.vec")",
                    "c, d\tmy models/c, d.vec", "my models\\c, d.vec"});
   expect_read({
       {"my best,my models/c, d.vec", "[my best=my models/c, d.vec]"},

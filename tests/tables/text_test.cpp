@@ -54,7 +54,7 @@ TEST(Delimited, FollowsCsvQuoting) {
   EXPECT_THAT(record.fields, ElementsAre("a", "b \"c"));
   split_record("\t\"a\"\t\t", {'\t', Quoting::none}, record);
   EXPECT_THAT(record.fields, ElementsAre("", "\"a\"", "", ""));
-  split_record("\"a\"b,\"c", {}, record);
+  split_record(R"("a"b,"c)", {}, record);
   EXPECT_THAT(record.fields, ElementsAre("\"a\"b", "\"c"));
   EXPECT_TRUE(record.stray_quote);
 }
