@@ -133,8 +133,7 @@ TEST_F(Lexicons, TagsAndShares) {
       {
           "word,count,pos,pos_share\nrun,100,VERB,0.9\nParis,20,PROPN,1\nred,7,ADJ,1.0\n",
           "run 100 VERB 0.900\nParis 20 PROPN 1.000\nred 7 ADJ 1.000\n",
-          "POS Share;Part of "
-          "speech;Count;Word\n0,9;verb;100;run\n1;propn;20;Paris\n1,0;Adjective;7;red\n",
+          "POS Share;UPOS;N;Word\n0,9;verb;100;run\n1;propn;20;Paris\n1,0;Adjective;7;red\n",
           "run,100,VB,90%\nParis,20,NNP,100%\nred,7,JJ,100 %\n",
           "word,count,pos,pos_share\nrun,100,VB,90\nParis,20,NNP,100\nred,7,JJ,100\n",
           "word\ttag\tn\nrun\tNN\t10\nParis\tNNP\t20\nrun\tVBP\t50\nred\tJJ\t7\nrun\tVB\t40\n",
