@@ -1,17 +1,29 @@
 find_package(FastFloat REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(MODELS REQUIRED IMPORTED_TARGET libhwy libisal libxxhash)
+pkg_check_modules(MODELS REQUIRED IMPORTED_TARGET libarchive libhwy libisal libxxhash)
 
 rsa_library(models
+  choice.cpp
   index.cpp
+  inspect.cpp
   open_model.cpp
+  place.cpp
+  formats/fasttext.cpp
+  formats/foreign.cpp
+  formats/hdf5.cpp
   formats/npy.cpp
-  formats/npy_header.cpp
+  formats/npz.cpp
+  formats/safetensors.cpp
   formats/text.cpp
+  formats/tokenizer.cpp
   formats/vocabulary.cpp
   formats/word2vec_binary.cpp
+  io/archive.cpp
   io/file.cpp
   io/gzip.cpp
+  io/json.cpp
+  io/plain_text.cpp
   io/reader.cpp
   io/source.cpp
   text/layout.cpp
@@ -21,5 +33,8 @@ rsa_library(models
   vectors/dense.cpp
   vectors/number_type.cpp
   vectors/records.cpp
+  vectors/sparse.cpp
   vectors/spilled.cpp)
-target_link_libraries(rsa_models PUBLIC rsa_core PRIVATE FastFloat::fast_float PkgConfig::MODELS)
+target_link_libraries(rsa_models
+  PUBLIC rsa_core
+  PRIVATE rsa_hdf5 FastFloat::fast_float nlohmann_json::nlohmann_json PkgConfig::MODELS)

@@ -10,6 +10,7 @@
 
 #include "models/io/source.hpp"
 #include "models/model.hpp"
+#include "models/place.hpp"
 #include "models/vectors/vectors.hpp"
 #include "models/words.hpp"
 
@@ -17,8 +18,9 @@ namespace rsa::models {
 
 /// What a reader is asked for.
 struct Request {
-  ModelSource model;
-  ReadOptions options;
+  const ModelSource& model;
+  const ReadOptions& options;
+  const Place& place;
 };
 
 /// A hash of a sequence of byte strings and numbers, the same on every machine.

@@ -221,7 +221,7 @@ void note_joined_words(const TextLayout& layout, Index& index) {
 }  // namespace
 
 Index read_text(const SourcePtr& source, const Request& request) {
-  TextLayout layout = detect_layout(*source, !request.model.vocab.empty());
+  TextLayout layout = detect_layout(*source, [&] { return has_vocabulary(request); });
   Index index;
   index.format = format_of(layout);
   for (const std::string& title : layout.titles) {
@@ -232,9 +232,9 @@ Index read_text(const SourcePtr& source, const Request& request) {
     check_row_count(source->name(), layout.count_header->rows, request.options, index);
   }
   if (layout.word_column == WordColumn::none) {
-    index.words = read_vocabulary(*source, request, index.words.size());
+    read_vocabulary(request, index.words.size(), index);
   } else {
-    refuse_vocabulary(*source, request);
+    refuse_vocabulary(request);
     if (layout.separator != kBlanks) {
       recode_spreadsheet_words(index);
     } else if (!layout.quoting) {

@@ -6,11 +6,17 @@
 
 namespace rsa::models {
 
-/// The words of a bare matrix with that many rows: from `vocab=`, or else from the file with its
-/// name and the ending .vocab. Throws InputError unless there is one word for each row.
-Words read_vocabulary(const Source& matrix, const Request& request, std::size_t rows);
+/// True if `vocab=` is given, or a file with the model's name and the ending .vocab lies beside it.
+bool has_vocabulary(const Request& request);
+
+/// Sets the words of a bare matrix with that many rows, from that file. It may be a list with one
+/// word a line, a NumPy array of strings, or JSON. Throws InputError unless it fits the matrix.
+void read_vocabulary(const Request& request, std::size_t rows, Index& index);
+
+/// Likewise, but without such a file it takes the tokenizer that lies beside the model.
+void read_tokenizer(const Request& request, std::size_t rows, Index& index);
 
 /// Throws InputError if `vocab=` is given, for a file that has its own words.
-void refuse_vocabulary(const Source& model, const Request& request);
+void refuse_vocabulary(const Request& request);
 
 }  // namespace rsa::models

@@ -68,7 +68,7 @@ bool is_word2vec_binary(std::string_view head) {
 }
 
 Index read_word2vec_binary(const SourcePtr& source, const Request& request) {
-  refuse_vocabulary(*source, request);
+  refuse_vocabulary(request);
   Reader reader(*source);
   const std::string_view first_line = reader.peek_until('\n', kLongestHeader);
   const auto [promised, dim] = CountHeader::parse(first_line).value_or(CountHeader{});

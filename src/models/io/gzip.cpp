@@ -68,7 +68,7 @@ class GzipStream final : public Stream {
 }  // namespace
 
 SourcePtr gunzip(const SourcePtr& packed) {
-  return std::make_shared<Source>(*packed, packed->name(), "gzip",
+  return std::make_shared<Source>(*packed, "", "gzip",
                                   [packed] { return std::make_unique<GzipStream>(*packed); });
 }
 

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "core/input_error.hpp"
+#include "core/utf8.hpp"
+#include "models/limits.hpp"
 
 namespace rsa::models {
 namespace {
@@ -65,11 +67,18 @@ std::uint64_t Stream::skip(std::uint64_t bytes) {
 
 Source::Source(const std::filesystem::path& path) : name_(path), file_(path) {}
 
-Source::Source(const Source& outer, std::filesystem::path name, const std::string& wrapper,
-               Opener opener)
-    : name_(std::move(name)),
+Source::Source(const Source& outer, const std::string& member, const std::string& wrapper,
+               Opener opener, std::unique_ptr<Stream> opened)
+    : name_(member.empty() ? outer.name_.string() : outer.name_.string() + ":" + printable(member)),
+      member_(member.empty() ? outer.member_ : member),
       wrappers_(outer.wrappers_.empty() ? wrapper : wrapper + ", " + outer.wrappers_),
-      opener_(std::move(opener)) {}
+      opener_(std::move(opener)),
+      after_head_(std::move(opened)) {
+  // An archive can be made to hold itself.
+  if (std::cmp_greater_equal(std::count(wrappers_.begin(), wrappers_.end(), ','), kMaxWrappers)) {
+    throw input_error(name_, "it is packed in too many layers: " + wrappers_, "unpack it first");
+  }
+}
 
 std::string Source::head(std::size_t bytes) {
   if (file_) {

@@ -31,12 +31,15 @@ class Source {
   using Opener = std::function<std::unique_ptr<Stream>()>;
 
   explicit Source(const std::filesystem::path& path);
-  /// The content of `outer` once `wrapper`, such as "gzip", is taken off.
-  Source(const Source& outer, std::filesystem::path name, const std::string& wrapper,
-         Opener opener);
+  /// The content of `outer` once `wrapper`, such as "gzip", is taken off; or that of its `member`,
+  /// if it is an archive. `opened` is what `opener` gives, if that is at hand already.
+  Source(const Source& outer, const std::string& member, const std::string& wrapper, Opener opener,
+         std::unique_ptr<Stream> opened = nullptr);
 
   /// What messages call it.
   const std::filesystem::path& name() const { return name_; }
+  /// Its path within the innermost archive, if it is in one.
+  const std::string& member() const { return member_; }
   /// From the inside out, such as "tar, gzip". Empty for a plain file.
   const std::string& wrappers() const { return wrappers_; }
   /// Present where the bytes are simply a file's, and so can be read in any order.
@@ -49,6 +52,7 @@ class Source {
 
  private:
   std::filesystem::path name_;
+  std::string member_;
   std::string wrappers_;
   std::optional<File> file_;
   Opener opener_;

@@ -45,7 +45,7 @@ struct LineShape {
   std::size_t fractions = 0;     // numbers not written as whole ones
   bool first_is_number = false;
   bool first_is_whole = false;
-  bool counts_up = false;  // the last numbers are 0, 1, 2... or 1, 2, 3...
+  bool counts_up = false;  // the numbers are 0, 1, 2... or 1, 2, 3...
   bool names_the_words = false;
   bool has_quotes = false;
   bool maybe_thousands = true;  // each comma could separate thousands
@@ -53,7 +53,7 @@ struct LineShape {
   // The size of the vector, were the word first, or else last.
   std::size_t after_word() const { return std::min(last_numbers, fields - 1); }
   std::size_t before_word() const {
-    return last_numbers == 0 && numbers == fields - 1 ? numbers : 0;
+    return first_is_number && last_numbers == 0 && numbers == fields - 1 ? numbers : 0;
   }
 };
 
@@ -74,9 +74,8 @@ LineShape shape_of(std::string_view line, std::span<const std::string_view> fiel
     ++shape.numbers;
     shape.fractions += whole ? 0 : 1;
     shape.maybe_thousands = shape.maybe_thousands && (whole || could_be_thousands(field));
-    shape.counts_up =
-        whole && (shape.last_numbers == 1 ? *number == 0 || *number == 1
-                                          : shape.counts_up && *number == previous + 1);
+    shape.counts_up = whole && (shape.numbers == 1 ? *number == 0 || *number == 1
+                                                   : shape.counts_up && *number == previous + 1);
     previous = *number;
     if (&field == fields.data()) {
       shape.first_is_number = true;
@@ -84,7 +83,9 @@ LineShape shape_of(std::string_view line, std::span<const std::string_view> fiel
     }
   }
   constexpr std::array<std::string_view, 6> kNames{"", "word", "Word", "words", "token", "term"};
-  shape.names_the_words = std::count(kNames.begin(), kNames.end(), fields.front()) > 0;
+  shape.names_the_words = std::any_of(kNames.begin(), kNames.end(), [&](std::string_view name) {
+    return name == fields.front() || name == fields.back();
+  });
   shape.has_quotes = line.find('"') != std::string_view::npos;
   return shape;
 }
@@ -117,11 +118,10 @@ struct Guess {
   }
 };
 
-Guess try_guess(std::string_view head, char separator, char mark, WordColumn column) {
+Guess split_lines(std::string_view head, char separator, char mark) {
   Guess guess;
   guess.layout.separator = separator;
   guess.layout.decimal_mark = mark;
-  guess.layout.word_column = column;
   guess.layout.quoting = true;
   Record record;
   while (!head.empty() && guess.lines.size() < kMostLines) {
@@ -130,26 +130,28 @@ Guess try_guess(std::string_view head, char separator, char mark, WordColumn col
     split_fields(line, guess.layout, record);
     if (!record.fields.empty()) guess.lines.push_back(shape_of(line, record.fields, mark));
   }
-  // A first line may be a header, so its vote comes last.
-  std::vector<LineShape> voters = guess.lines;
-  if (!voters.empty()) std::rotate(voters.begin(), voters.begin() + 1, voters.end());
-  guess.layout.dim = most_common(voters, [&](const LineShape& line) { return guess.width(line); });
   return guess;
 }
 
 Guess best_guess(std::string_view head) {
-  // The earlier wins a tie.
+  // Each is a separator and a decimal mark. The earlier wins a tie.
   constexpr std::array<std::string_view, 9> kStyles{"\t.", "\t,", ";.", ";,", ",.",
                                                     ",,",  "|.",  " .", " ,"};
   Guess best;
-  for (const WordColumn column : {WordColumn::first, WordColumn::last}) {
-    for (const std::string_view style : kStyles) {
-      if (head.find(style[0]) == std::string_view::npos) continue;
-      if (style[1] == ',' && head.find(',') == std::string_view::npos) continue;
-      Guess guess = try_guess(head, style[0], style[1], column);
-      if (guess.score() > best.score()) best = std::move(guess);
+  for (const std::string_view style : kStyles) {
+    if (head.find(style[0]) == std::string_view::npos) continue;
+    if (style[1] == ',' && head.find(',') == std::string_view::npos) continue;
+    Guess guess = split_lines(head, style[0], style[1]);
+    if (guess.lines.empty()) continue;
+    // A first line may be a header, so its vote comes last.
+    std::vector<LineShape> voters = guess.lines;
+    std::rotate(voters.begin(), voters.begin() + 1, voters.end());
+    for (const WordColumn column : {WordColumn::first, WordColumn::last}) {
+      guess.layout.word_column = column;
+      guess.layout.dim =
+          most_common(voters, [&](const LineShape& line) { return guess.width(line); });
+      if (guess.score() > best.score()) best = guess;
     }
-    if (best.layout.dim > 1) break;
   }
   return best;
 }
@@ -157,12 +159,13 @@ Guess best_guess(std::string_view head) {
 // pandas names columns 0, 1, 2..., which looks like a vector.
 bool has_numbered_columns(const LineShape& line, const Guess& guess) {
   const std::size_t dim = guess.layout.dim;
-  if (!line.counts_up || line.last_numbers < dim) return false;
+  if (!line.counts_up || line.numbers + 1 < dim) return false;
   const bool others_differ =
       std::any_of(guess.lines.begin(), guess.lines.end(),
                   [](const LineShape& other) { return other.fractions > 0; });
-  return line.names_the_words || (others_differ && dim > 2 && line.last_numbers == line.fields) ||
-         (guess.layout.separator != kBlanks && dim > 4);
+  const bool is_a_table = guess.layout.separator != kBlanks || line.numbers == line.fields;
+  return (line.names_the_words && (others_differ || dim > 2)) ||
+         (is_a_table && dim > (others_differ ? 3 : 8));
 }
 
 // Moves what lies above the first row from `guess.lines` into the layout.
@@ -172,14 +175,12 @@ void take_preamble(Guess& guess) {
   for (; line != guess.lines.end(); ++line) {
     const auto header = layout.count_header ? std::nullopt : CountHeader::parse(line->text);
     const bool is_row = guess.width(*line) >= layout.dim;
-    const bool word_last_names = layout.word_column == WordColumn::last && is_row &&
-                                 line->fractions == 0 && line + 1 != guess.lines.end() &&
-                                 line[1].fractions > 0 && line == guess.lines.begin();
+
     if (header && (layout.dim > 1 || header->dim == 1 || guess.lines.size() == 1)) {
       layout.count_header = header;
     } else if (layout.count_header && line->numbers > 0) {
       break;
-    } else if (!layout.column_names && (word_last_names || has_numbered_columns(*line, guess))) {
+    } else if (!layout.column_names && has_numbered_columns(*line, guess)) {
       layout.column_names = true;
     } else if (is_row || (line->numbers > 0 && 2 * line->numbers >= layout.dim &&
                           2 * line->numbers >= line->fields - 1)) {
@@ -194,7 +195,8 @@ void take_preamble(Guess& guess) {
 }
 
 // Settles which fields of a row are its number, its word and its vector.
-void assign_columns(Guess& guess, const std::filesystem::path& file, bool has_vocabulary) {
+void assign_columns(Guess& guess, const std::filesystem::path& file,
+                    const std::function<bool()>& has_vocabulary) {
   TextLayout& layout = guess.layout;
   const auto all = [&](auto test) {
     return std::all_of(guess.lines.begin(), guess.lines.end(),
@@ -209,9 +211,10 @@ void assign_columns(Guess& guess, const std::filesystem::path& file, bool has_vo
     layout.dim -= layout.row_numbers ? 1 : 0;
   } else if (layout.count_header) {
     layout.dim = layout.count_header->dim;
-    if (has_vocabulary && fields == layout.dim) layout.word_column = WordColumn::none;
+    if (fields == layout.dim && all(&LineShape::first_is_number) && has_vocabulary())
+      layout.word_column = WordColumn::none;
   } else if (fields == layout.dim + 1 && all(&LineShape::first_is_number) &&
-             (has_vocabulary || !numbered)) {
+             (!numbered || has_vocabulary())) {
     layout.word_column = WordColumn::none;
     layout.row_numbers = numbered && layout.column_names && !counts_only;
     layout.dim += layout.row_numbers ? 0 : 1;
@@ -263,7 +266,7 @@ std::optional<CountHeader> CountHeader::parse(std::string_view line) {
   return CountHeader{numbers[0], numbers[1]};
 }
 
-TextLayout detect_layout(Source& source, bool has_vocabulary) {
+TextLayout detect_layout(Source& source, const std::function<bool()>& has_vocabulary) {
   const std::string head = read_head(source);
   const std::string_view text = std::string_view(head).substr(detect_encoding(head).mark_size);
   Guess guess = best_guess(text);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,7 +42,8 @@ struct TextLayout {
   std::vector<std::string> titles;
 };
 
+/// `has_vocabulary` is asked only where a first column of numbers may or may not be the words.
 /// Judges by the source's first lines. Throws InputError if they hold no vectors.
-TextLayout detect_layout(Source& source, bool has_vocabulary);
+TextLayout detect_layout(Source& source, const std::function<bool()>& has_vocabulary);
 
 }  // namespace rsa::models

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "rsa/error.hpp"
+
+// Choosing among the files of an archive, or among the arrays of a file.
+
+namespace rsa::models {
+
+/// For a `file` in which there are no `things` ("files"), or too many: asks for `key`=.
+InputError unclear_choice(const std::filesystem::path& file, std::string_view key,
+                          std::string_view things, std::span<const std::string> names);
+
+/// For a `key`= whose `value` is none of `names`.
+InputError no_such_choice(const std::filesystem::path& file, std::string_view key,
+                          std::string_view value, std::span<const std::string> names);
+
+/// The position among `matrices` of the one that `tensor` names, in full or by its last parts.
+/// Without a `tensor` it is the only one, or a transformer's token table. Throws InputError.
+std::size_t choose_matrix(const std::filesystem::path& file, std::span<const std::string> matrices,
+                          std::string_view tensor);
+
+/// The position of the words among `lists`, which are arrays of strings of the right length.
+/// Throws InputError if that is unclear.
+std::size_t choose_word_list(const std::filesystem::path& file, std::span<const std::string> lists);
+
+}  // namespace rsa::models

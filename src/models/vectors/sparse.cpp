@@ -1,0 +1,121 @@
+#include "models/vectors/sparse.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "models/io/reader.hpp"
+#include "models/vectors/spilled.hpp"
+
+namespace rsa::models {
+namespace {
+
+// The copy of a row holds only its entries: each a column, then a T.
+template <class T>
+constexpr std::size_t kEntryBytes = sizeof(std::uint32_t) + sizeof(T);
+
+template <class T>
+class SparseRecords final : public Records {
+ public:
+  SparseRecords(Offsets starts, std::size_t dim) : starts_(std::move(starts)), dim_(dim) {}
+
+  Extent extent(Row row) const override { return {starts_[row], starts_[row + 1]}; }
+
+  void decode(Row /*row*/, std::string_view record, char* out) const override {
+    T* vector = reinterpret_cast<T*>(out);
+    std::fill_n(vector, dim_, T{0});
+    for (; !record.empty(); record.remove_prefix(kEntryBytes<T>)) {
+      vector[load<std::uint32_t>(record.data())] += load<T>(record.data() + sizeof(std::uint32_t));
+    }
+  }
+
+ private:
+  Offsets starts_;
+  std::size_t dim_;
+};
+
+template <class T>
+class SparseVectors final : public SpilledVectors {
+ public:
+  SparseVectors(SparsePass pass, RowShape shape, std::vector<std::uint64_t> entries,
+                const ReadOptions& options)
+      : SpilledVectors(shape, options), pass_(std::move(pass)), entries_(std::move(entries)) {}
+
+  // At most: as if the fullest rows were selected.
+  std::uint64_t scratch_bytes(std::size_t selected_rows) const override {
+    std::vector<std::uint64_t> entries = entries_;
+    const auto end =
+        entries.begin() + static_cast<std::ptrdiff_t>(std::min(selected_rows, entries.size()));
+    std::nth_element(entries.begin(), end, entries.end(), std::greater());
+    return std::accumulate(entries.begin(), end, std::uint64_t{0}) * kEntryBytes<T>;
+  }
+
+ private:
+  Offsets starts(std::span<const Row> wanted, std::uint64_t begin) const {
+    Offsets starts;
+    starts.push_back(begin);
+    for (const Row row : wanted) starts.push_back(begin += entries_[row] * kEntryBytes<T>);
+    return starts;
+  }
+
+  std::unique_ptr<Records> lay_out(std::span<const Row> wanted,
+                                   std::uint64_t begin) const override {
+    return std::make_unique<SparseRecords<T>>(starts(wanted, begin), shape().dim);
+  }
+
+  void spill(std::span<const Row> wanted, SpillWriter& writer) override {
+    constexpr std::uint64_t kUnwanted = UINT64_MAX;
+    constexpr std::size_t kBatch = std::size_t{2} << 20;
+    std::vector<std::uint64_t> next(entries_.size(), kUnwanted);  // where a row's next entry goes
+    const Offsets first = starts(wanted, 0);
+    for (std::size_t i = 0; i < wanted.size(); ++i) next[wanted[i]] = first[i];
+
+    // Entries that come by column are sorted in large batches, to be written in long runs.
+    std::vector<SparseEntry> batch;
+    const auto write_batch = [&] {
+      const auto by_row = [](const SparseEntry& a, const SparseEntry& b) { return a.row < b.row; };
+      if (!std::is_sorted(batch.begin(), batch.end(), by_row)) {
+        std::stable_sort(batch.begin(), batch.end(), by_row);
+      }
+      for (const auto& [row, column, value] : batch) {
+        char* bytes = writer.place(next[row], kEntryBytes<T>);
+        next[row] += kEntryBytes<T>;
+        const auto number = static_cast<T>(value);
+        std::memcpy(bytes, &column, sizeof column);
+        std::memcpy(bytes + sizeof column, &number, sizeof number);
+      }
+      batch.clear();
+    };
+    pass_([&](std::span<const SparseEntry> entries) {
+      for (const SparseEntry& entry : entries) {
+        if (next[entry.row] != kUnwanted) batch.push_back(entry);
+      }
+      if (batch.size() >= kBatch) write_batch();
+    });
+    write_batch();
+  }
+
+  SparsePass pass_;
+  std::vector<std::uint64_t> entries_;  // in each row
+};
+
+}  // namespace
+
+void index_sparse(SparsePass pass, RowShape shape, const ReadOptions& options, Index& index) {
+  std::vector<std::uint64_t> counts(index.words.size());
+  pass([&](std::span<const SparseEntry> entries) {
+    for (const SparseEntry& entry : entries) ++counts[entry.row];
+    index.fingerprint.add({reinterpret_cast<const char*>(entries.data()), entries.size_bytes()});
+  });
+  if (shape.precision == Precision::float32) {
+    index.vectors =
+        std::make_unique<SparseVectors<float>>(std::move(pass), shape, std::move(counts), options);
+  } else {
+    index.vectors =
+        std::make_unique<SparseVectors<double>>(std::move(pass), shape, std::move(counts), options);
+  }
+}
+
+}  // namespace rsa::models
