@@ -1,11 +1,14 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-rsa_library(cli command_line.cpp config.cpp console.cpp option.cpp progress.cpp study_command.cpp)
+rsa_library(cli command_line.cpp config.cpp console.cpp inspect.cpp option.cpp
+  progress.cpp study_command.cpp)
 target_link_libraries(rsa_cli PUBLIC rsa_study
-  PRIVATE rsa_plan rsa_results CLI11::CLI11 tomlplusplus::tomlplusplus)
-# These parse a few lines, and their libraries take long to optimise.
-set_source_files_properties(command_line.cpp config.cpp PROPERTIES
+  PRIVATE rsa_models rsa_plan rsa_results CLI11::CLI11 nlohmann_json::nlohmann_json
+          tomlplusplus::tomlplusplus)
+# These handle a few lines, and their libraries take long to optimise.
+set_source_files_properties(command_line.cpp config.cpp inspect.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 add_executable(rsa-gpu main.cpp)

@@ -31,5 +31,6 @@ class Command {
 };
 
 std::unique_ptr<Command> study_command();
+std::unique_ptr<Command> inspect_command();
 
 }  // namespace rsa::cli
