@@ -1,17 +1,20 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# rsa_test(PART SOURCES FILE... LIBRARIES TARGET...) declares the test program PART_test.
+# rsa_test(PART SOURCES FILE... LIBRARIES TARGET... [LAUNCHER COMMAND...]) declares the test
+# program PART_test.
 function(rsa_test part)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES;LAUNCHER")
   add_executable(${part}_test ${test_SOURCES})
   target_include_directories(${part}_test PRIVATE ${RSA_ROOT}/tests)
   target_link_libraries(${part}_test PRIVATE ${test_LIBRARIES} GTest::gmock_main)
   # Tests are mostly macros, which take long to optimise and gain nothing by it.
   target_compile_options(${part}_test PRIVATE $<$<CONFIG:Release>:-O1>)
-  gtest_discover_tests(${part}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${part})
+  set_target_properties(${part}_test PROPERTIES CROSSCOMPILING_EMULATOR "${test_LAUNCHER}")
+  gtest_discover_tests(${part}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 600 NO_PRETTY_VALUES
+    PROPERTIES LABELS ${part})
 endfunction()
 
-foreach(part core engine models tables plan results study cli)
+foreach(part core engine gpu models tables plan results study cli)
   add_subdirectory(${part})
 endforeach()

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "engine/ordered_bits.hpp"
 
 namespace rsa::cpu {
 namespace {
@@ -25,7 +26,7 @@ void in_parts(std::span<const T> values, Work work) {
 }  // namespace
 
 std::size_t Ranker::memory(std::size_t values) {
-  return sizeof(Ranker) + values * (sizeof(double) + sizeof(std::uint32_t) + 2);
+  return sizeof(Ranker) + values * (2 * sizeof(double) + sizeof(std::uint32_t) + 2);
 }
 
 void Ranker::rank(std::span<const float> values, std::span<std::int32_t> ranks) {
@@ -70,17 +71,21 @@ Bins<T> Ranker::rank_values(std::span<const T> values, std::span<std::int32_t> r
 
 template <class T>
 void Ranker::list_runs(T* bin, std::uint32_t size) {
-  thread_local const hwy::Sorter sort;
-  sort(bin, size, hwy::SortAscending());
   const std::size_t list = runs_.size();
+  runs_.push_back(1);
   runs_.push_back(0);
-  for (std::uint32_t start = 0; start < size;) {
-    const T value = bin[start];
-    runs_.push_back(start);
-    if (++start < size && bin[start] == value) {
-      start = static_cast<std::uint32_t>(std::upper_bound(bin + start, bin + size, value) - bin);
+  if (std::count(bin, bin + size, bin[0]) < size) {
+    // As integers, because Highway 1.0.3 misorders floats that differ by less than epsilon.
+    const std::span<BitsOf<T>> keys = keys_.take<BitsOf<T>>(size);
+    std::transform(bin, bin + size, keys.begin(), ordered_bits<T>);
+    thread_local const hwy::Sorter sort;
+    sort(keys.data(), size, hwy::SortAscending());
+    bin[0] = from_ordered_bits<T>(keys[0]);
+    for (std::uint32_t i = 1; i < size; ++i) {
+      if (keys[i] == keys[i - 1]) continue;
+      bin[runs_[list]++] = from_ordered_bits<T>(keys[i]);
+      runs_.push_back(i);
     }
-    bin[runs_[list]++] = value;
   }
   runs_.push_back(size);
 }

@@ -36,6 +36,7 @@ class Ranker {
   BinMap map_;
   Buffer starts_;
   Buffer grouped_;
+  Buffer keys_;
   Buffer list_at_;
   std::vector<std::uint32_t> runs_;
   Bins<float> last_;

@@ -12,10 +12,8 @@ std::size_t padded(std::size_t rows) { return divide_up(rows, kStripRows) * kStr
 }  // namespace
 
 std::size_t RsmMemory::bound(const StudyShape& study) {
-  std::size_t dim = 0;
-  for (const ModelShape& model : study.models) dim = std::max(dim, model.dim);
   const std::size_t size = padded(study.max_words);
-  return (2 * size * dim + size * size + cell_count(study.max_words)) * sizeof(double);
+  return (2 * size * study.widest() + size * size + cell_count(study.max_words)) * sizeof(double);
 }
 
 template <class T>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -23,6 +24,12 @@ struct ModelShape {
 struct StudyShape {
   std::size_t max_words = 0;
   std::vector<ModelShape> models;
+
+  std::size_t widest() const {
+    std::size_t dim = 0;
+    for (const ModelShape& model : models) dim = std::max(dim, model.dim);
+    return dim;
+  }
 };
 
 /// One sample's vectors, which an engine fetches a model at a time, from any thread.

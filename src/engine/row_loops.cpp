@@ -6,7 +6,8 @@
 #include <cstring>
 #include <limits>
 #include <numeric>
-#include <type_traits>
+
+#include "engine/ordered_bits.hpp"
 
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define RSA_PER_PROCESSOR [[gnu::target_clones("avx2", "default"), gnu::flatten]]
@@ -38,8 +39,8 @@ double sum_of_squares(std::span<const T> row) {
 // Magnitudes order as their bits do, and integer extremes vectorise where float ones do not.
 template <class T>
 RowScan scan(std::span<const T> row) {
-  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-  constexpr Bits kMagnitude = std::numeric_limits<Bits>::max() >> 1;
+  using Bits = BitsOf<T>;
+  constexpr Bits kMagnitude = kSignBit<T> - 1;
   Bits largest = 0;
   Bits below_smallest = std::numeric_limits<Bits>::max();  // Zero wraps round to this.
   Bits highest = 0;
@@ -52,7 +53,7 @@ RowScan scan(std::span<const T> row) {
   return {.squares = sum_of_squares(row),
           .largest = std::bit_cast<T>(largest),
           .smallest = std::bit_cast<T>(static_cast<Bits>(below_smallest + 1)),
-          .has_negative = highest > kMagnitude + 1};
+          .has_negative = highest > kSignBit<T>};
 }
 
 // One bit for each of 64 numbers that is not zero.

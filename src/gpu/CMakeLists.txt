@@ -1,2 +1,8 @@
-rsa_library(gpu without_cuda.cpp)
+if(RSA_HAS_CUDA)
+  rsa_library(gpu cuda_owners.cpp devices.cpp float32_ranker.cpp float64_ranker.cpp gpu_engine.cpp
+    multiplier.cpp timed_stream.cpp uploader.cpp)
+  target_link_libraries(rsa_gpu PUBLIC rsa_kernels CUDA::cublas)
+else()
+  rsa_library(gpu without_cuda.cpp)
+endif()
 target_link_libraries(rsa_gpu PUBLIC rsa_engine)

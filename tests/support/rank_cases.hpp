@@ -31,6 +31,7 @@ inline std::vector<Distribution> distributions() {
       {"short_ties", [](Random& r) { return static_cast<double>(r() % 4000) / 4000 - 0.3; }},
       {"long_ties", [](Random& r) { return static_cast<double>(r() % 30) / 30 - 0.3; }},
       {"many_magnitudes", [](Random& r) { return std::exp2(-29 * uniform(r)); }},
+      {"vanishing", [](Random& r) { return r() % 9 == 0 ? 0 : 1e-100 * (uniform(r) - 0.5); }},
       {"two_clusters", [](Random& r) { return (r() % 2 == 0 ? -1 : 1) + 1e-5 * uniform(r); }},
       {"constant", [](Random& /*r*/) { return 0.25; }},
   };

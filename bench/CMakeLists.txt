@@ -1,0 +1,12 @@
+find_package(benchmark REQUIRED)
+find_package(GTest REQUIRED)
+
+add_executable(stages cpu_stages.cpp read_stages.cpp stages.cpp)
+target_include_directories(stages PRIVATE . ${RSA_ROOT}/tests)
+target_link_libraries(stages PRIVATE rsa_cpu rsa_gpu rsa_models benchmark::benchmark GTest::gmock)
+
+if(RSA_HAS_CUDA)
+  add_subdirectory(gpu)
+  target_link_libraries(stages PRIVATE gpu_stages)
+  target_compile_definitions(stages PRIVATE RSA_HAS_CUDA)
+endif()

@@ -1,0 +1,22 @@
+# Also a project of its own, for a GPU machine that has none of the other libraries.
+cmake_minimum_required(VERSION 3.25)
+if(NOT PROJECT_NAME)
+  project(gpu-check LANGUAGES CXX)
+  set(RSA_CUDA ON)
+  include(../../cmake/Compilers.cmake)
+  include(../../cmake/Cuda.cmake)
+  if(NOT RSA_HAS_CUDA)
+    message(FATAL_ERROR "The GPU check needs nvcc of CUDA 12 or later on the PATH")
+  endif()
+  foreach(part kernels src/engine src/gpu)
+    add_subdirectory(${RSA_ROOT}/${part} ${part})
+  endforeach()
+endif()
+find_package(Threads REQUIRED)
+
+add_library(gpu_stages OBJECT gpu_stages.cpp)
+target_include_directories(gpu_stages PUBLIC ${RSA_ROOT}/bench ${RSA_ROOT}/tests)
+target_link_libraries(gpu_stages PUBLIC rsa_gpu)
+
+add_executable(gpu_check gpu_check.cpp)
+target_link_libraries(gpu_check PRIVATE gpu_stages Threads::Threads)

@@ -1,0 +1,137 @@
+// Checks and times the CUDA engine with nothing but CUDA. See bench/gpu_check.sh.
+//
+//   gpu_check accuracy WORDS   hard models against the reference
+//   gpu_check stages           each stage alone
+//   gpu_check jobs FOLDER      whole jobs; leaves their rows and results there for a peer
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <future>
+#include <string>
+#include <thread>
+
+#include "gpu/gpu_engine.hpp"
+#include "stage_case.hpp"
+#include "workloads.hpp"
+
+namespace rsa::bench {
+namespace {
+
+using Engines = std::vector<std::unique_ptr<Engine>>;
+
+bool check_accuracy(std::size_t words) {
+  std::printf("%-28s %12s %s\n", "models", "error in rho", "RSMs in float64");
+  bool passed = true;
+  for (const test::HardSpace& space : test::hard_spaces()) {
+    Random random(words);
+    const HeldSample sample = space.sample(words, random);
+    const Engines engines = gpu::make_engines(sample.shape(), 1, {});
+    const double error =
+        test::worst_difference(engines[0]->compare(sample).sums.spearman(), sample.reference());
+    std::printf("%-28s %12.1e %zu of 3%s\n", space.name, error, engines[0]->times().float64_rsms,
+                error < 1e-6 ? "" : "  FAILED");
+    passed = passed && error < 1e-6;
+  }
+  return passed;
+}
+
+double median_of(std::size_t count, const std::function<double()>& measure) {
+  std::vector<double> values(count);
+  std::generate(values.begin(), values.end(), measure);
+  std::sort(values.begin(), values.end());
+  return values[count / 2];
+}
+
+void time_stages() {
+  std::printf("%-34s %s\n", "stage, 1000 words", "microseconds per RSM");
+  for (const StageCase& stage : gpu_stage_cases()) {
+    std::printf("%-34s %8.1f\n", stage.name.c_str(), 1e6 * median_of(9, stage.prepare()));
+  }
+}
+
+// The seconds from rows in host memory to sums. Every repeat must give the same bits.
+double time_job(const Engines& engines, const HeldSample& sample, std::size_t samples,
+                const PairSums& expected) {
+  Stopwatch watch;
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::future<void>> threads;
+  for (const auto& engine : engines) {
+    threads.push_back(std::async(std::launch::async, [&] {
+      while (next++ < samples) {
+        if (engine->compare(sample).sums != expected) throw std::runtime_error("a repeat differs");
+      }
+    }));
+  }
+  for (auto& thread : threads) thread.get();
+  return watch.lap();
+}
+
+template <class T>
+void save(const std::filesystem::path& file, const std::vector<T>& values) {
+  std::ofstream out(file, std::ios::binary);
+  out.exceptions(std::ios::failbit | std::ios::badbit);
+  out.write(reinterpret_cast<const char*>(values.data()),
+            static_cast<std::streamsize>(values.size() * sizeof(T)));
+}
+
+void save_job(const std::filesystem::path& folder, const HeldSample& sample, const PairSums& sums) {
+  std::filesystem::create_directories(folder);
+  save(folder / "rho", sums.spearman());
+  for (std::size_t model = 0; model < sums.models(); ++model) {
+    std::vector<float> rows(sample.words() * sample.shape().models[model].dim);
+    sample.read(model, 0, std::span(rows));
+    save(folder / std::to_string(model), rows);
+  }
+}
+
+// Lists name, words, samples, threads and seconds in FOLDER/jobs.tsv.
+void time_jobs(const std::filesystem::path& folder, bool rehearsal) {
+  std::filesystem::create_directories(folder);
+  std::ofstream list(folder / "jobs.tsv");
+  const std::size_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
+  for (Workload job : workloads()) {
+    if (rehearsal) job.words = 40;
+    if (rehearsal) job.samples = 2;
+    const HeldSample sample = job.sample();
+    const Engines engines = gpu::make_engines(sample.shape(), threads, {});
+    const PairSums sums = engines[0]->compare(sample).sums;
+    const double seconds =
+        median_of(5, [&] { return time_job(engines, sample, job.samples, sums); });
+    save_job(folder / job.name, sample, sums);
+    list << job.name << '\t' << job.words << '\t' << job.samples << '\t' << engines.size() << '\t'
+         << seconds << '\n';
+  }
+}
+
+int run(const std::vector<std::string>& arguments) {
+  const gpu::Devices devices = gpu::find_devices();
+  if (devices.names.empty()) throw std::runtime_error(devices.why_none);
+  std::printf("\n%s\n", devices.names[0].c_str());
+  const std::string task = arguments.empty() ? "" : arguments[0];
+  if (task == "accuracy" && arguments.size() == 2) {
+    return check_accuracy(std::stoul(arguments[1])) ? 0 : 1;
+  }
+  if (task == "stages") {
+    time_stages();
+  } else if ((task == "jobs" || task == "small-jobs") && arguments.size() == 2) {
+    time_jobs(arguments[1], task == "small-jobs");
+  } else {
+    throw std::runtime_error("use: accuracy WORDS | stages | jobs FOLDER | small-jobs FOLDER");
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace rsa::bench
+
+int main(int argc, char** argv) {
+  try {
+    return rsa::bench::run({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "gpu_check: %s\n", error.what());
+    return 1;
+  }
+}

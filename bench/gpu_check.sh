@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Checks and times the CUDA engine on a machine that has only CUDA, CMake and Python.
+#
+#   bench/gpu_check.sh                    on a GPU; takes under five minutes
+#   SIMULATOR bench/gpu_check.sh --rehearse   the same steps on small inputs; times mean nothing
+set -euo pipefail
+cd "$(dirname "$0")/.."
+build=build-gpu-check
+check=$build/gpu_check
+
+case "${1:-}" in
+  "") architecture=native words=1000 jobs=jobs ;;
+  --rehearse) architecture=80-virtual words=60 jobs=small-jobs ;;
+  *) echo "usage: $0 [--rehearse]" >&2; exit 2 ;;
+esac
+
+cmake -S bench/gpu -B $build -DCMAKE_CUDA_ARCHITECTURES=$architecture >/dev/null
+cmake --build $build --parallel "$(nproc)" >/dev/null
+
+$check accuracy $words
+
+if [[ $jobs == small-jobs ]]; then
+  echo "Rehearsal: compute-sanitizer and the stage timings are left out."
+else
+  for tool in memcheck racecheck initcheck synccheck; do
+    printf 'compute-sanitizer %-10s' $tool
+    compute-sanitizer --tool $tool --error-exitcode 1 $check accuracy 270 >$build/$tool.log ||
+      { cat $build/$tool.log; exit 1; }
+    tail -n 1 $build/$tool.log
+  done
+  $check stages
+fi
+
+$check $jobs $build/jobs
+python3 -m bench.gpu.beside_torch $build/jobs

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "engine/pair_sums.hpp"
+#include "kernels/launch.hpp"
+
+namespace rsa::kernels {
+
+/// A sum too large for one atomic addition, kept as the sums of its terms' upper and lower halves.
+struct SplitSum {
+  unsigned long long high = 0;  ///< Signed, in two's complement.
+  unsigned long long low = 0;
+};
+
+/// From a host copy of what sum_rank_products() wrote.
+inline PairSums join_sums(const SplitSum* split, std::size_t models) {
+  PairSums sums(models);
+  for (std::size_t a = 0; a < models; ++a) {
+    for (std::size_t b = a; b < models; ++b) {
+      const SplitSum& sum = split[a * models + b];
+      sums.at(a, b) = WideSum{static_cast<long long>(sum.high)} * (1LL << 32) + sum.low;
+    }
+  }
+  return sums;
+}
+
+/// Model m's centred ranks start at ranks[m * stride].
+struct RankTable {
+  const std::int32_t* ranks = nullptr;
+  std::size_t stride = 0;
+  std::uint32_t models = 0;
+  std::uint32_t cells = 0;  ///< Below 2^29.
+};
+
+/// Adds, for each pair of models a <= b, the sum of their ranks' products to sums[a * models + b].
+cudaError_t sum_rank_products(const RankTable& table, SplitSum* sums, cudaStream_t stream);
+
+}  // namespace rsa::kernels

@@ -1,0 +1,64 @@
+#pragma once
+
+// Checked calls, and move-only owners of what CUDA hands out, made on the current device.
+
+#include <cublas_v2.h>
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+
+namespace rsa::gpu {
+
+/// Throws RunError unless the call succeeded. `doing` completes "the GPU failed while ...".
+void check(cudaError_t status, const char* doing);
+void check(cublasStatus_t status, const char* doing);
+
+// A destructor cannot report a failure, and after a fault these all repeat the one reported.
+struct Release {
+  void operator()(cudaStream_t stream) const;
+  void operator()(cudaEvent_t event) const;
+  void operator()(cublasHandle_t blas) const;
+};
+struct FreeOnDevice {
+  void operator()(std::byte* memory) const;
+};
+struct FreePinned {
+  void operator()(std::byte* memory) const;
+};
+
+using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Release>;
+using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Release>;
+using Blas = std::unique_ptr<std::remove_pointer_t<cublasHandle_t>, Release>;
+using DeviceMemory = std::unique_ptr<std::byte, FreeOnDevice>;
+using PinnedMemory = std::unique_ptr<std::byte, FreePinned>;
+
+Stream make_stream();
+Event make_event(unsigned flags);
+/// Works on `stream`, in full precision.
+Blas make_blas(cudaStream_t stream);
+DeviceMemory allocate_on_device(std::size_t bytes);
+PinnedMemory allocate_pinned(std::size_t bytes);
+
+/// Cuts a block of memory into aligned arrays. Without a block it only adds up their sizes.
+class Carver {
+ public:
+  explicit Carver(std::byte* block = nullptr) : block_(block) {}
+
+  template <class T>
+  T* take(std::size_t count) {
+    constexpr std::size_t kAlignment = 256;
+    T* const array = block_ != nullptr ? reinterpret_cast<T*>(block_ + bytes_) : nullptr;
+    bytes_ += (count * sizeof(T) + kAlignment - 1) / kAlignment * kAlignment;
+    return array;
+  }
+
+  std::size_t bytes() const { return bytes_; }
+
+ private:
+  std::byte* block_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace rsa::gpu

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "engine/operands.hpp"
+#include "gpu/cuda_owners.hpp"
+#include "gpu/timed_stream.hpp"
+#include "gpu/uploader.hpp"
+#include "kernels/pack.hpp"
+
+namespace rsa::gpu {
+
+/// One model's products on the device, and what leads from its distinct rows back to the words.
+template <class T>
+struct DeviceRsm {
+  kernels::Products<T> products;
+  const std::uint32_t* row_of_word = nullptr;
+  const std::uint32_t* copies = nullptr;
+  std::uint32_t words = 0;
+};
+
+/// Sends one model's operands to the device and has cuBLAS multiply them.
+class Multiplier {
+ public:
+  struct Memory {
+    Memory(const StudyShape& study, Carver& device);
+
+    std::byte* arrivals;
+    std::byte* expanded;  ///< Sparse rows with their zeros put back.
+    std::byte* products;
+  };
+
+  static std::size_t pinned_memory(const StudyShape& study);
+
+  Multiplier(const StudyShape& study, const Memory& memory, TimedStream& stream);
+
+  /// Only queues the work, whose result lasts until the next call's. No call's shape depends on
+  /// other models or samples, so neither do its bits. T is float or double.
+  template <class T>
+  DeviceRsm<T> multiply(Operands<T>& operands);
+
+ private:
+  template <class T>
+  const T* send_values(Operands<T>& operands);
+  template <class T>
+  const T* send_sparse_rows(Operands<T>& operands);
+
+  Memory memory_;
+  TimedStream& stream_;
+  Uploader uploader_;
+  Blas blas_;
+};
+
+/// Queues the products of `size` rows of `dim` numbers. Those on and above the diagonal of
+/// `products` (size x stride) are written.
+void multiply_rows(cublasHandle_t blas, const float* rows, int size, int dim, float* products,
+                   int stride);
+void multiply_rows(cublasHandle_t blas, const double* rows, int size, int dim, double* products,
+                   int stride);
+
+}  // namespace rsa::gpu

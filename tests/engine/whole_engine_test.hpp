@@ -1,0 +1,42 @@
+#pragma once
+
+// What both engines must get right. Each engine's test program instantiates these.
+
+#include <gtest/gtest.h>
+
+#include <memory>
+#include <tuple>
+
+#include "support/hard_spaces.hpp"
+
+namespace rsa::test {
+
+struct EngineKind {
+  const char* name;
+  /// Null if the device is absent.
+  std::unique_ptr<Engine> (*make)(const StudyShape&);
+};
+
+inline std::ostream& operator<<(std::ostream& out, const EngineKind& kind) {
+  return out << kind.name;
+}
+
+class WholeEngine : public testing::TestWithParam<EngineKind> {
+ protected:
+  void SetUp() override;
+
+  Random random_{2};
+};
+
+class HardModels : public testing::TestWithParam<std::tuple<EngineKind, HardSpace>> {
+ protected:
+  void SetUp() override;
+};
+
+}  // namespace rsa::test
+
+#define RSA_TEST_ENGINE(Name, kind)                                                                \
+  INSTANTIATE_TEST_SUITE_P(Name, WholeEngine, testing::Values(kind));                              \
+  INSTANTIATE_TEST_SUITE_P(                                                                        \
+      Name, HardModels, testing::Combine(testing::Values(kind), testing::ValuesIn(hard_spaces())), \
+      [](const auto& test) { return std::get<1>(test.param).name; })
