@@ -36,7 +36,7 @@ std::string account_of_losses(const Bucket& bucket, const Vocabulary& vocabulary
   Bucket unranked = bucket;
   unranked.rank.reset();
   const std::string found =
-      fmt::format("the lexicon has {} ({})", counted(admitted, "such word"), unranked.describe());
+      fmt::format("the lexicon has {} of {}", counted(admitted, "word"), unranked.describe());
   if (lost.size() == 0) return found + "\n";
   const std::vector<std::size_t> missing = vocabulary.count_missing(lost);
   const auto worst = std::ranges::max_element(missing);
@@ -104,9 +104,11 @@ class Pools {
       remedy += fmt::format("\nor suit --low-count (now {}:{}) to the size of the corpus",
                             options_.low_count.low, options_.low_count.high);
     }
-    return input_error(fmt::format("bucket '{}' has {}, but each sample needs {}", bucket.name,
-                                   counted(pool_size, "word"), options_.sample_size),
-                       account_of_losses(bucket, vocabulary_, lexicon_) + remedy);
+    return input_error(
+        fmt::format("bucket '{}' has {}, but each sample needs {}", bucket.name,
+                    counted(pool_size, "word"), options_.sample_size),
+        (bucket.has_filter() ? "it takes the shared words of " + bucket.describe() + "\n" : "") +
+            account_of_losses(bucket, vocabulary_, lexicon_) + remedy);
   }
 
   const Vocabulary& vocabulary_;
@@ -117,21 +119,20 @@ class Pools {
 
 void report(std::span<const Samples> buckets, Observer& observer) {
   std::vector<std::string> cells = {"bucket", "pool", "samples", "size", "sampling", "words"};
-  std::vector<std::string> overlapping;
+  std::string overlapping;
   for (const Samples& samples : buckets) {
     cells.insert(cells.end(), {samples.bucket, std::to_string(samples.pool_size),
                                std::to_string(samples.count()), std::to_string(samples.sample_size),
                                std::string(to_string(samples.sampling)), samples.pool});
     if (samples.sampling != Sampling::overlapping) continue;
-    overlapping.push_back(fmt::format("'{}' ({} of {})", samples.bucket,
-                                      samples.pool_size / samples.sample_size, samples.count()));
+    overlapping += fmt::format("  the pool of '{}' holds {}, not {}\n", samples.bucket,
+                               counted(samples.pool_size / samples.sample_size, "disjoint sample"),
+                               samples.count());
   }
   observer.note("Buckets:\n" + text_table("lrrrll", cells));
   if (overlapping.empty()) return;
-  observer.warning(
-      fmt::format("samples overlap, as too few disjoint ones fit in the pool of {}\n"
-                  "  they are not independent; a lower --samples or --sample-size keeps them apart",
-                  comma_list(overlapping)));
+  observer.warning("samples overlap, so they are not independent\n" + overlapping +
+                   "  a lower --samples or --sample-size keeps them apart");
 }
 
 // Renumbers the samples' words from the vocabulary's numbers to the plan's.
@@ -163,6 +164,9 @@ Plan make_plan(const Vocabulary& vocabulary, const Lexicon* lexicon,
   Plan plan;
   plan.shared_words = vocabulary.words().size();
   plan.buckets = Pools(vocabulary, lexicon, options, observer).draw();
+  if (plan.buckets.empty() && options.samples) {
+    observer.warning("--samples has no effect: every sample of --samples-from is used");
+  }
   for (const GivenBucket& bucket : given) {
     plan.buckets.push_back(match_samples(bucket, vocabulary, observer));
   }

@@ -17,16 +17,24 @@ namespace {
 
 bool may_change_case(char byte) { return (byte >= 'A' && byte <= 'Z') || (byte & 0x80) != 0; }
 
-// Calls visit(row, word) for each row, with the word as it is matched.
+// Calls visit(row, word, id) for each row, with the word as it is matched and the number that it
+// had in `table` a few rows earlier.
 template <typename Visit>
-void for_each_word(const ModelWords& model, WordCase word_case, const Visit& visit) {
-  for (Row row = 0; row < model.rows; ++row) {
-    const std::string_view word = model.word(row);
-    if (word_case == WordCase::lower && std::ranges::any_of(word, may_change_case)) {
-      visit(row, lowercase(word));
-    } else {
-      visit(row, word);
+void look_up_rows(const ModelWords& model, WordCase word_case, const WordTable& table,
+                  const Visit& visit) {
+  constexpr std::size_t kBatch = 64;
+  std::vector<std::string> lowered(kBatch);
+  std::vector<std::string_view> words;
+  for (Row first = 0; first < model.rows; first += kBatch) {
+    words.resize(std::min(kBatch, model.rows - first));
+    for (Row i = 0; i < words.size(); ++i) {
+      words[i] = model.word(first + i);
+      if (word_case == WordCase::lower && std::ranges::any_of(words[i], may_change_case)) {
+        words[i] = lowered[i] = lowercase(words[i]);
+      }
     }
+    const std::vector<WordId> ids = table.find(words);
+    for (Row i = 0; i < words.size(); ++i) visit(first + i, words[i], ids[i]);
   }
 }
 
@@ -37,8 +45,8 @@ WordTable candidate_words(std::span<const ModelWords> models, WordCase word_case
   std::ranges::stable_sort(order, {}, [&](std::size_t model) { return models[model].rows; });
   WordTable candidates(models[order[1]].rows);
   for (const std::size_t model : {order[0], order[1]}) {
-    for_each_word(models[model], word_case, [&](Row, std::string_view word) {
-      if (!word.empty() && is_valid_utf8(word)) candidates.add(word);
+    look_up_rows(models[model], word_case, candidates, [&](Row, std::string_view word, WordId id) {
+      if (id == kNoWord && !word.empty() && is_valid_utf8(word)) candidates.add(word);
     });
   }
   return candidates;
@@ -50,11 +58,8 @@ std::vector<Row> find_rows(const ModelWords& model, WordCase word_case, const Wo
   std::vector<Row> rows(wanted.size(), kNoRow);
   WordTable others;
   WordCounts found;
-  WordId next = 0;  // Models of one corpus tend to have one order, which saves a search.
-  for_each_word(model, word_case, [&](Row row, std::string_view word) {
-    const WordId id = next < wanted.size() && wanted[next] == word ? next : wanted.find(word);
+  look_up_rows(model, word_case, wanted, [&](Row row, std::string_view word, WordId id) {
     if (id != kNoWord) {
-      next = id + 1;
       ++(rows[id] == kNoRow ? found.usable : found.repeated);
       rows[id] = std::min(rows[id], row);
     } else if (word.empty()) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,9 @@ class WordTable {
   /// The word's number, or kNoWord.
   WordId find(std::string_view word) const;
 
+  /// The same for a few dozen words at once, which is several times quicker in a large table.
+  std::vector<WordId> find(std::span<const std::string_view> words) const;
+
   /// The word's number, which is the old size() if the word is new.
   WordId add(std::string_view word);
 
@@ -38,6 +42,8 @@ class WordTable {
     WordId id = kNoWord;
   };
 
+  template <typename Accept>
+  std::size_t probe(std::uint32_t hash, const Accept& accept) const;
   std::size_t slot_for(std::string_view word, std::uint32_t hash) const;
   void grow();
 
