@@ -98,7 +98,11 @@ void set_options(const CLI::App& app, const Usage& usage) {
     given.push_back(option.name);
     if (option.name == kConfigOption) config = values.back();
     try {
-      for (const std::string& value : values) option.binding.set(value);
+      for (const std::string& value : values) {
+        // CLI11 takes the next option as the value in `--out $UNSET --force`.
+        if (value.starts_with("--")) throw input_error("its value is missing before " + value, "");
+        option.binding.set(value);
+      }
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", option.name, error.what()));
     }

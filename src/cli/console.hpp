@@ -13,7 +13,7 @@ namespace rsa::cli {
 /// Writes results to standard output. Throws RunError if they do not arrive.
 void print(std::string_view text);
 
-/// Writes to standard error. A log that cannot be written is no reason to stop a run.
+/// Writes to standard error. A log on a full disk is no reason to stop a run.
 void log(std::string_view text);
 
 /// Shows the library's messages on standard error, and its progress as a bar on a terminal or else

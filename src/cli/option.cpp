@@ -62,9 +62,9 @@ std::size_t parse_bytes(const std::string& text) {
 }
 
 template <typename Target, typename Parse>
-Binding one(Target& target, Parse* parse, std::string initial = {}) {
+Binding one(Target& target, Parse* parse, const std::string& initial = {}) {
   return {.set = [&target, parse](const std::string& text) { target = parse(text); },
-          .initial = std::move(initial)};
+          .initial = initial};
 }
 
 template <typename Item>

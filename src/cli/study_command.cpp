@@ -59,7 +59,7 @@ class StudyCommand final : public Command {
               "Word counts and parts of speech. Without it, the first model's row order stands "
               "for frequency"},
              {"--low-count", "LOW:HIGH", into(options_.low_count),
-              "The counts of low-freq; the other frequency buckets lie above"},
+              "The counts of low-freq; mid-freq and the parts of speech lie above"},
              {"--samples-from", "FILE...", into(options_.samples_from),
               "Use these samples: one a line, with commas between the words"},
              {"--device", "NAME", into(options_.device),

@@ -3,7 +3,6 @@
 #include <hdf5_hl.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <vector>
 
@@ -79,16 +78,16 @@ void LabelledGroup::text_table(const char* name, const Axis& rows, const Axis& c
                                std::span<const std::uint32_t> ids) const {
   Id data = dataset(name, text_type_, {&rows, &columns});
   const Id table_space(H5Dget_space(data));
-  const Id row_space = space_of({columns.length});
-  std::vector<const char*> cells(columns.length);
-  for (hsize_t row = 0; row < rows.length; ++row) {
-    std::ranges::transform(ids.subspan(row * cells.size(), cells.size()), cells.begin(),
+  const hsize_t rows_at_once = 1 + 16384 / columns.length;
+  for (hsize_t row = 0; row < rows.length; row += rows_at_once) {
+    const std::vector<hsize_t> start = {row, 0};
+    const std::vector<hsize_t> extent = {std::min(rows_at_once, rows.length - row), columns.length};
+    std::vector<const char*> cells(extent[0] * extent[1]);
+    std::ranges::transform(ids.subspan(row * columns.length, cells.size()), cells.begin(),
                            [&](std::uint32_t id) { return texts[id].c_str(); });
-    const std::array<hsize_t, 2> start = {row, 0};
-    const std::array<hsize_t, 2> extent = {1, columns.length};
     check(H5Sselect_hyperslab(table_space, H5S_SELECT_SET, start.data(), nullptr, extent.data(),
                               nullptr));
-    check(H5Dwrite(data, text_type_, row_space, table_space, H5P_DEFAULT, cells.data()));
+    check(H5Dwrite(data, text_type_, space_of(extent), table_space, H5P_DEFAULT, cells.data()));
   }
   data.close();
 }

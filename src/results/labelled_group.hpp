@@ -35,7 +35,7 @@ class LabelledGroup {
 
   void numbers(const char* name, Axes axes, std::span<const double> values) const;
 
-  /// A table whose cells are texts[ids[i]]. It is written a row at a time, to bound the memory.
+  /// A table whose cells are texts[ids[i]]. It is written in blocks, to bound the memory.
   void text_table(const char* name, const Axis& rows, const Axis& columns,
                   std::span<const std::string> texts, std::span<const std::uint32_t> ids) const;
 

@@ -113,7 +113,7 @@ void report_models(const Inputs& inputs, Observer& observer) {
     cells.insert(cells.end(), {printable(inputs.names[i]), std::to_string(model.rows()),
                                std::to_string(model.dim()), model.format()});
   }
-  observer.note("Models:\n" + text_table("lrrl", cells));
+  observer.note(text_table("lrrl", cells));
   for (std::size_t i = 0; i < inputs.models.size(); ++i) {
     for (const std::string& note : inputs.models[i]->notes()) {
       observer.note(fmt::format("{}: {}", inputs.names[i], note));
@@ -178,6 +178,7 @@ Inputs open_inputs(const StudyOptions& options, Observer& observer) {
   check_given_names(choose_buckets(options, inputs.lexicon ? &*inputs.lexicon : nullptr, 0),
                     inputs.given);
 
+  observer.note(fmt::format("Reading the {} models of {}", listed.size(), options.models.string()));
   inputs.models.resize(listed.size());
   inputs.files.resize(listed.size());
   StageProgress progress(observer, "indexing models", listed.size());
