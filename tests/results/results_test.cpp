@@ -1,0 +1,181 @@
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <cmath>
+#include <csignal>
+
+#include "results/result_file.hpp"
+#include "results/statistics.hpp"
+#include "support/result_reader.hpp"
+#include "support/study_files.hpp"
+
+namespace rsa::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::NanSensitiveDoubleEq;
+using testing::Pointwise;
+using testing::ThrowsMessage;
+
+constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+
+TEST(Statistics, LeaveNanOut) {
+  const Summary four = summarise({9, kNan, 1, 2, 4});
+  EXPECT_EQ(four.count, 4);
+  EXPECT_EQ(four.mean, 4);
+  EXPECT_EQ(four.median, 3);
+  EXPECT_DOUBLE_EQ(four.sd, std::sqrt(38.0 / 3));
+  EXPECT_EQ(summarise({5, 1, 2}).median, 2);
+  EXPECT_TRUE(std::isnan(summarise({7}).sd));
+  EXPECT_TRUE(std::isnan(summarise({kNan}).mean));
+}
+
+TEST(Statistics, TakeEachPairOnceAndNotTheDiagonal) {
+  const Summary pairs = over_pairs(Vector{1, 0.1, 0.2, 0.1, 1, 0.6, 0.2, 0.6, 1}, 3);
+  EXPECT_EQ(pairs.count, 3);
+  EXPECT_DOUBLE_EQ(pairs.mean, 0.3);
+}
+
+Result small_result() {
+  Result result;
+  result.models = {"GloVe", "größer"};
+  result.shared_words = 9;
+  result.words = {"a", "naïve", "two words", "d"};
+  result.buckets = {
+      {{"all", "any", 9, Sampling::overlapping, 3, {0, 1, 2, 3, 2, 1, 1, 0, 3}},
+       {1, 0.25, 0.25, 1, 1, 0.75, 0.75, 1, 1, kNan, kNan, kNan}},
+      {{"meine Wörter", "", 4, Sampling::given, 4, {3, 2, 1, 0}}, {1, -0.5, -0.5, 1}}};
+  result.provenance = {"1.2.3", "rsa-gpu --out \xE9",         "cpu", ~0ULL,
+                       true,    {{"a.vec", 255}, {"\xFF", 1}}};
+  return result;
+}
+
+Result large_result() {
+  Result result = small_result();
+  result.words = unsorted_words(1000);
+  auto& [samples, spearman] = result.buckets.front();
+  samples.sample_size = 700;
+  samples.word_ids.resize(50 * samples.sample_size);
+  for (std::size_t i = 0; i < samples.word_ids.size(); ++i) samples.word_ids[i] = i % 997;
+  spearman.assign(samples.count() * 4, 0.5);
+  return result;
+}
+
+class Results : public testing::Test {
+ protected:
+  void write(const Result& result) const { write_result(result, {file, IfExists::replace}); }
+
+  static std::string refusal_of(const fs::path& path, IfExists if_exists = IfExists::replace) {
+    return refusal([&] { OutputFile{path, if_exists}; });
+  }
+
+  TempFolder folder;
+  fs::path file = folder.path() / "rsa.h5";
+};
+
+TEST_F(Results, HaveTheLayoutOfFormat1) {
+  const Result result = small_result();
+  write(result);
+  const ResultReader h5(file);
+  EXPECT_THAT(h5.axes("all/spearman"), ElementsAre("sample:3", "model_a:2", "model_b:2"));
+  EXPECT_THAT(h5.axes("all/spearman_mean"), ElementsAre("model_a:2", "model_b:2"));
+  EXPECT_THAT(h5.axes("all/spearman_sd"), ElementsAre("model_a:2", "model_b:2"));
+  EXPECT_THAT(h5.axes("meine Wörter/words"), ElementsAre("sample:1", "word:4"));
+  EXPECT_THAT(h5.numbers("all/spearman"),
+              Pointwise(NanSensitiveDoubleEq(), result.buckets[0].spearman));
+  EXPECT_THAT(h5.numbers("all/spearman_mean"), ElementsAre(1, 0.5, 0.5, 1));
+  EXPECT_THAT(h5.numbers("all/spearman_sd"), ElementsAre(0, std::sqrt(0.125), std::sqrt(0.125), 0));
+  EXPECT_THAT(h5.numbers("all/sample"), ElementsAre(0, 1, 2));
+  EXPECT_EQ(h5.texts("all/model_a"), result.models);
+  EXPECT_EQ(h5.texts("all/model_b"), result.models);
+  EXPECT_THAT(h5.texts("meine Wörter/words"), ElementsAre("d", "two words", "naïve", "a"));
+  EXPECT_EQ(h5.number_attribute("all", "pool_size"), 9);
+  EXPECT_THAT(h5.text_attribute("all", "sampling"), ElementsAre("overlapping"));
+  EXPECT_THAT(h5.text_attribute("meine Wörter", "sampling"), ElementsAre("given"));
+}
+
+TEST_F(Results, SayHowTheyWereMadeInValidUtf8) {
+  write(small_result());
+  const ResultReader h5(file);
+  EXPECT_EQ(h5.number_attribute("/", "format_version"), 1);
+  EXPECT_EQ(h5.number_attribute("/", "seed"), ~0ULL);
+  EXPECT_EQ(h5.number_attribute("/", "lowercase"), 1);
+  EXPECT_EQ(h5.number_attribute("/", "shared_words"), 9);
+  EXPECT_THAT(h5.text_attribute("/", "program_version"), ElementsAre("1.2.3"));
+  EXPECT_THAT(h5.text_attribute("/", "device"), ElementsAre("cpu"));
+  EXPECT_THAT(h5.text_attribute("/", "command"), ElementsAre("rsa-gpu --out \\xe9"));
+  EXPECT_THAT(h5.text_attribute("/", "input_files"), ElementsAre("a.vec", "\\xff"));
+  EXPECT_THAT(h5.text_attribute("/", "input_fingerprints"),
+              ElementsAre("00000000000000ff", "0000000000000001"));
+}
+
+TEST_F(Results, HoldWordsThatSpanBlocksInAboutTheSizeForetold) {
+  const Result result = large_result();
+  write(result);
+  const std::vector<std::string> words = ResultReader(file).texts("all/words");
+  ASSERT_EQ(words.size(), 35'000);
+  for (std::size_t i = 0; i < words.size(); ++i) ASSERT_EQ(words[i], result.words[i % 997]);
+  EXPECT_NEAR(1.0 * result_file_bytes(result) / fs::file_size(file), 1, 0.1);
+}
+
+TEST_F(Results, SpareTheEarlierFileWhereverTheDiskFillsUp) {
+  const Result result = large_result();
+  write(result);
+  const std::string before = contents(file);
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  for (rlim_t room = before.size() - 1; room > 0; room = room * 2 / 3) {
+    const rlimit tight = {room, usual.rlim_max};
+    std::string message;
+    setrlimit(RLIMIT_FSIZE, &tight);
+    try {
+      write(result);
+    } catch (const RunError& error) {
+      message = error.what();
+    }
+    setrlimit(RLIMIT_FSIZE, &usual);
+    EXPECT_THAT(message, Mentions("rsa.h5: writing failed", "File too large")) << room;
+    EXPECT_TRUE(contents(file) == before);
+    EXPECT_THAT(files_in(folder), ElementsAre("rsa.h5"));
+  }
+  std::signal(SIGXFSZ, handler);
+  write(small_result());
+  EXPECT_EQ(ResultReader(file).texts("all/words").size(), 9);
+}
+
+TEST_F(Results, AreRefusedAPlaceThatCannotTakeThem) {
+  folder.write("rsa.h5", "earlier");
+  mkfifo((folder.path() / "pipe").c_str(), 0600);
+  fs::create_symlink("loop", folder.path() / "loop");
+  EXPECT_THAT(refusal_of(file, IfExists::refuse), Mentions("rsa.h5", "exists", "--force"));
+  EXPECT_THAT(refusal_of(folder.path()), Mentions("is a folder"));
+  EXPECT_THAT(refusal_of(folder.path() / "pipe"), Mentions("not a regular file"));
+  EXPECT_THAT(refusal_of(folder.path() / "absent/rsa.h5"), Mentions("no folder", "absent"));
+  EXPECT_THAT(refusal_of(folder.path() / "loop"), Mentions("cannot write"));
+  EXPECT_THAT(refusal_of(folder.path() / std::string(300, 'x')), Mentions("cannot write"));
+  EXPECT_THAT(files_in(folder), ElementsAre("loop", "pipe", "rsa.h5"));
+  EXPECT_THAT([&] { require_disk_space(folder.path(), 1ULL << 62); },
+              ThrowsMessage<RunError>(Mentions("4.0 EiB", "free")));
+}
+
+TEST_F(Results, GoThroughASymbolicLink) {
+  fs::create_symlink("elsewhere.h5", file);
+  write(small_result());
+  write(small_result());
+  EXPECT_TRUE(fs::is_symlink(file));
+  EXPECT_THAT(files_in(folder), ElementsAre("elsewhere.h5", "rsa.h5"));
+}
+
+TEST_F(Results, AreBothKeptIfAnotherRunTakesTheNameMeanwhile) {
+  const OutputFile out(file, IfExists::refuse);
+  folder.write("rsa.h5", "the other run's");
+  EXPECT_THAT([&] { write_result(small_result(), out); },
+              ThrowsMessage<RunError>(Mentions("the output is in", ".tmp")));
+  EXPECT_EQ(contents(file), "the other run's");
+  EXPECT_EQ(ResultReader(folder.path() / files_in(folder).front()).texts("all/words").size(), 9);
+}
+
+}  // namespace
+}  // namespace rsa::test
