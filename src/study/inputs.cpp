@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "core/input_error.hpp"
@@ -37,9 +38,14 @@ std::vector<fs::path> input_paths(const StudyOptions& options,
                                   const std::vector<ListedModel>& listed) {
   std::vector<fs::path> paths = options.samples_from;
   paths.insert(paths.end(), {options.models, options.lexicon});
+  // Readers find vocabularies and shards by themselves, among such files beside a model.
+  constexpr std::array kCompanions = {".vocab", ".txt", ".json", ".safetensors"};
+  const bool like_companion = std::ranges::count(kCompanions, options.out.extension().string()) > 0;
   for (const auto& [name, source] : listed) {
-    paths.insert(paths.end(),
-                 {source.path, source.vocab, fs::path(source.path).replace_extension(".vocab")});
+    paths.insert(paths.end(), {source.path, source.vocab});
+    if (!like_companion) continue;
+    const fs::path folder = fs::is_directory(source.path) ? source.path : source.path.parent_path();
+    paths.push_back(folder / options.out.filename());
   }
   return paths;
 }

@@ -193,7 +193,8 @@ TEST_F(Planning, FollowsThePapersBucketsAtEveryThreshold) {
       pools[i < 10 ? "high-freq" : i < 300 ? "mid-freq" : "low-freq"].push_back(words[i]);
     if (count <= 500 || i % 3 == 2 || i % 4 == 3) continue;
     const std::string tag = Words{"noun", "verb", "adj"}[i % 4];
-    pools[tag + (pools[tag + "-high"].size() < 10 ? "-high" : "-mid")].push_back(words[i]);
+    Words& high = pools[tag + "-high"];
+    (high.size() < 10 ? high : pools[tag + "-mid"]).push_back(words[i]);
   }
   lexicon.has_pos = true;
   options.buckets = {"low-freq", "paper"};

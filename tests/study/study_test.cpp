@@ -141,6 +141,34 @@ TEST_F(Study, WarnsOfIdenticalAndZeroVectors) {
                                           Mentions("'m2'", "zero vector", "6 of the 600")));
 }
 
+TEST_F(Study, TakesCountsFromAFastTextModel) {
+  std::string bytes;
+  const auto put = [&](auto... numbers) {
+    (bytes.append(reinterpret_cast<const char*>(&numbers), sizeof numbers), ...);
+  };
+  put(793712314, 12, /* dim */ 1, 5, 5, 5, 5, 1, 2, 2, /* bucket, minn, maxn */ 0, 0, 0, 100, 1e-4);
+  put(/* entries, words, labels */ 5, 5, 0, std::int64_t{1000}, std::int64_t{-1});
+  const Words& words = models[0].words;
+  std::int64_t count = 10;
+  for (const std::string& word :
+       {words[1], words[2], words[3], words[4], "W" + words[4].substr(1)}) {
+    bytes += word + '\0';
+    put(count--, char{0});
+  }
+  for (int matrix = 0; matrix < 2; ++matrix) {
+    put(char{0}, std::int64_t{5}, std::int64_t{1}, 1.0F, 2.0F, 3.0F, 4.0F, 5.0F);
+  }
+  options.lexicon = folder.write("fasttext.model", bytes);
+  options.buckets = {"high-freq"};
+  options.sample_size = 3;
+  EXPECT_THAT(words_of(run(), 0, 0), testing::UnorderedElementsAre(words[1], words[2], words[3]));
+  options.lowercase = true;
+  EXPECT_THAT(words_of(run(), 0, 0), testing::UnorderedElementsAre(words[1], words[2], words[4]));
+
+  options.lexicon = folder.write("word2vec.bin", models[0].text());
+  EXPECT_THAT(run_refusal(), Mentions("word2vec.bin", "no word counts"));
+}
+
 TEST_F(Study, DryRunReadsEverySampledRowAndLeavesNothing) {
   options.out = folder.path() / "rsa.h5";
   options.samples = 10;
@@ -191,6 +219,12 @@ TEST_F(Study, RefusesWrongOptionsBeforeItOpensAModel) {
       {"2 words", [&](Options& o) { o.samples_from = {folder.write("pairs.txt", "a,b\nc,d\n")}; }},
       {"one of the inputs", [](Options& o) { o.out = o.models; }},
       {"one of the inputs", [&](Options& o) { o.out = folder.path() / "alias"; }},
+      {"one of the inputs",
+       [&](Options& o) {
+         o.out = folder.write("bert/vocab.txt", "a\n");
+         o.models = folder.write("two.txt", "m0.vec\nbert\n");
+       }},
+      {"one of the inputs", [&](Options& o) { o.out = folder.write("m0.vocab", "a\n"); }},
       {"no folder", [&](Options& o) { o.out = folder.path() / "absent/rsa.h5"; }}};
   options.force = true;
   for (const auto& [expected, make] : mistakes) {
