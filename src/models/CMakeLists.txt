@@ -38,3 +38,13 @@ rsa_library(models
 target_link_libraries(rsa_models
   PUBLIC rsa_core
   PRIVATE rsa_hdf5 FastFloat::fast_float nlohmann_json::nlohmann_json PkgConfig::MODELS)
+
+# Some builds of xxHash can choose AVX2 at run time, which gives the same hashes sooner.
+include(CheckSymbolExists)
+block()
+  set(CMAKE_REQUIRED_LIBRARIES PkgConfig::MODELS)
+  check_symbol_exists(XXH3_64bits_dispatch xxh_x86dispatch.h RSA_XXHASH_DISPATCH)
+endblock()
+if(RSA_XXHASH_DISPATCH)
+  set_source_files_properties(index.cpp PROPERTIES COMPILE_DEFINITIONS RSA_XXHASH_DISPATCH)
+endif()

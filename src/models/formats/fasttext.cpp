@@ -15,7 +15,7 @@
 namespace rsa::models {
 namespace {
 
-constexpr std::int32_t kMagic = 793712314;
+constexpr std::string_view kMagic = "\xBA\x16\x4F\x2F";
 constexpr std::int32_t kOldLayout = 0;  // as a version: early files have no magic and no version
 constexpr std::int32_t kSupervised = 3;
 constexpr std::int32_t kLongestNgram = 100;
@@ -163,16 +163,16 @@ bool read_dictionary(Reader& reader, std::int32_t version, std::int32_t dim, Ind
 }  // namespace
 
 bool is_fasttext(std::string_view head) {
-  if (head.size() < sizeof(Arguments)) return false;
-  return load<std::int32_t>(head.data()) == kMagic || load<Arguments>(head.data()).plausible();
+  return head.starts_with(kMagic) ||
+         (head.size() >= sizeof(Arguments) && load<Arguments>(head.data()).plausible());
 }
 
 Index read_fasttext(const SourcePtr& source, const Request& request) {
   refuse_vocabulary(request);
   Reader reader(*source);
   std::int32_t version = kOldLayout;
-  if (load<std::int32_t>(reader.peek(sizeof kMagic).data()) == kMagic) {
-    reader.skip(sizeof kMagic);
+  if (reader.peek(kMagic.size()).starts_with(kMagic)) {
+    reader.skip(kMagic.size());
     version = reader.take<std::int32_t>();
     if (version != 11 && version != 12) {
       throw input_error(source->name(),

@@ -34,6 +34,17 @@ InputError line_error(Source& source, std::uint64_t offset, const LineFault& fau
   return input_error(source.name(), line, fault.cause, fault.remedy);
 }
 
+// Words of several fields. A row with a field too many may be among them, so the user is told.
+struct JoinedWords {
+  std::size_t count = 0;
+  std::string first;
+
+  void add(std::size_t more, std::string_view example) {
+    if (count == 0) first = example;
+    count += more;
+  }
+};
+
 // Rows in the order of the file.
 struct Lines {
   Words words;
@@ -41,6 +52,7 @@ struct Lines {
   std::vector<std::uint64_t> hashes;
   std::uint64_t end = 0;  // of the last row
   bool fit_float32 = true;
+  JoinedWords joined;
   std::optional<LineFault> fault;
   std::uint64_t fault_offset = 0;
 };
@@ -92,6 +104,7 @@ class ChunkIndexer {
     const std::string_view line = text.substr(0, text.find('\n'));
     if (!splitter_.split(line)) return line.size();
     lines_.fit_float32 = lines_.fit_float32 && fits_float32(splitter_.vector());
+    if (splitter_.joined()) lines_.joined.add(1, splitter_.word());
     return add_row(splitter_.word(), line, offset);
   }
 
@@ -161,6 +174,7 @@ Offsets index_lines(Source& source, TextLayout& layout, Index& index) {
   const std::uint64_t chunks = file ? (file->size() - layout.begin) / step + 1 : 1;
   Offsets starts;
   std::uint64_t end = layout.begin;
+  JoinedWords joined;
   for (std::uint64_t first = 0; first < chunks; first += kChunksAtOnce) {
     std::vector<Lines> found(std::min(kChunksAtOnce, chunks - first));
     parallel_for(found.size(), [&](std::size_t i) {
@@ -175,9 +189,14 @@ Offsets index_lines(Source& source, TextLayout& layout, Index& index) {
         starts.push_back(lines.starts[i]);
       }
       end = std::max(end, lines.end);
+      joined.add(lines.joined.count, lines.joined.first);
       if (!lines.fit_float32) layout.precision = Precision::float64;
     }
     if (starts.size() > kMaxRows) check_shape(source.name(), starts.size(), layout.dim);
+  }
+  if (joined.count > 0) {
+    index.notes.push_back(fmt::format("words that hold the separator: {}, such as {}", joined.count,
+                                      in_quotes(joined.first)));
   }
   starts.push_back(end);
   starts.shrink_to_fit();
@@ -205,19 +224,6 @@ void recode_spreadsheet_words(Index& index) {
   index.notes.emplace_back("the words are not UTF-8, and were read as Windows-1252");
 }
 
-// A row with a surplus field would end up here too, so the user should hear of it.
-void note_joined_words(const TextLayout& layout, Index& index) {
-  std::size_t count = 0;
-  std::string_view example;
-  for (std::size_t i = 0; i < index.words.size(); ++i) {
-    if (index.words[i].find(layout.separator) == std::string_view::npos) continue;
-    if (count++ == 0) example = index.words[i];
-  }
-  if (count == 0) return;
-  index.notes.push_back(
-      fmt::format("words that hold spaces: {}, such as {}", count, in_quotes(example)));
-}
-
 }  // namespace
 
 Index read_text(const SourcePtr& source, const Request& request) {
@@ -235,11 +241,7 @@ Index read_text(const SourcePtr& source, const Request& request) {
     read_vocabulary(request, index.words.size(), index);
   } else {
     refuse_vocabulary(request);
-    if (layout.separator != kBlanks) {
-      recode_spreadsheet_words(index);
-    } else if (!layout.quoting) {
-      note_joined_words(layout, index);
-    }
+    if (layout.separator != kBlanks) recode_spreadsheet_words(index);
   }
   const RowShape shape{layout.dim, layout.precision};
   index.vectors = record_vectors(

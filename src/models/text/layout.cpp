@@ -74,8 +74,8 @@ LineShape shape_of(std::string_view line, std::span<const std::string_view> fiel
     ++shape.numbers;
     shape.fractions += whole ? 0 : 1;
     shape.maybe_thousands = shape.maybe_thousands && (whole || could_be_thousands(field));
-    shape.counts_up = whole && (shape.numbers == 1 ? *number == 0 || *number == 1
-                                                   : shape.counts_up && *number == previous + 1);
+    shape.counts_up = shape.numbers == 1 ? *number == 0 || *number == 1
+                                         : shape.counts_up && *number == previous + 1;
     previous = *number;
     if (&field == fields.data()) {
       shape.first_is_number = true;
@@ -83,9 +83,10 @@ LineShape shape_of(std::string_view line, std::span<const std::string_view> fiel
     }
   }
   constexpr std::array<std::string_view, 6> kNames{"", "word", "Word", "words", "token", "term"};
-  shape.names_the_words = std::any_of(kNames.begin(), kNames.end(), [&](std::string_view name) {
-    return name == fields.front() || name == fields.back();
-  });
+  shape.names_the_words = (line.starts_with(' ') && shape.numbers == shape.fields) ||
+                          std::any_of(kNames.begin(), kNames.end(), [&](std::string_view name) {
+                            return name == fields.front() || name == fields.back();
+                          });
   shape.has_quotes = line.find('"') != std::string_view::npos;
   return shape;
 }
@@ -168,23 +169,34 @@ bool has_numbered_columns(const LineShape& line, const Guess& guess) {
          (is_a_table && dim > (others_differ ? 3 : 8));
 }
 
+bool is_count_header(const LineShape& line, const Guess& guess) {
+  const auto header = CountHeader::parse(line.text);
+  if (!header || (header->rows == 0 && header->dim == 1)) return false;  // columns 0 and 1
+  // "2010 5" may be the first row of a model of one dimension.
+  return guess.layout.dim > 1 || header->dim == 1 || guess.lines.size() == 1;
+}
+
+// A damaged first row must be reported, not skipped as a title.
+bool may_be_a_row(const LineShape& line, const Guess& guess) {
+  if (guess.width(line) >= guess.layout.dim || opens_a_quote(line.text)) return true;
+  if (line.numbers == 0) return false;
+  const bool has_text = line.fields > line.numbers + 1;
+  return guess.layout.count_header || (2 * line.numbers >= guess.layout.dim &&
+                                       (!has_text || line.fractions > 0 || line.numbers > 2));
+}
+
 // Moves what lies above the first row from `guess.lines` into the layout.
 void take_preamble(Guess& guess) {
   TextLayout& layout = guess.layout;
+  bool numbered_columns = false;
   auto line = guess.lines.begin();
   for (; line != guess.lines.end(); ++line) {
-    const auto header = layout.count_header ? std::nullopt : CountHeader::parse(line->text);
-    const bool is_row = guess.width(*line) >= layout.dim;
-
-    if (header && (layout.dim > 1 || header->dim == 1 || guess.lines.size() == 1)) {
-      layout.count_header = header;
-    } else if (layout.count_header && line->numbers > 0) {
+    if (!layout.count_header && is_count_header(*line, guess)) {
+      layout.count_header = CountHeader::parse(line->text);
+    } else if (!layout.count_header && !numbered_columns && has_numbered_columns(*line, guess)) {
+      layout.column_names = numbered_columns = true;
+    } else if (may_be_a_row(*line, guess)) {
       break;
-    } else if (!layout.column_names && has_numbered_columns(*line, guess)) {
-      layout.column_names = true;
-    } else if (is_row || (line->numbers > 0 && 2 * line->numbers >= layout.dim &&
-                          2 * line->numbers >= line->fields - 1)) {
-      break;  // A damaged first row must be reported, not skipped.
     } else if (line->fields >= layout.dim && line->fields <= layout.dim + 2 && line->numbers == 0) {
       layout.column_names = true;
     } else {
@@ -210,6 +222,12 @@ void assign_columns(Guess& guess, const std::filesystem::path& file,
     layout.row_numbers = numbered && !counts_only && layout.column_names;
     layout.dim -= layout.row_numbers ? 1 : 0;
   } else if (layout.count_header) {
+    if (layout.dim > layout.count_header->dim) {
+      throw input_error(file,
+                        fmt::format("the header names {} dimensions, but the first rows have {}",
+                                    layout.count_header->dim, layout.dim),
+                        "correct the header, or remove it");
+    }
     layout.dim = layout.count_header->dim;
     if (fields == layout.dim && all(&LineShape::first_is_number) && has_vocabulary())
       layout.word_column = WordColumn::none;

@@ -41,28 +41,30 @@ struct DigitBlock {
   }
 };
 
-// Takes the commonest form, one digit and up to 14 decimals; returns null for any other. Both the
-// scaled digits and the power of ten are exact doubles, so their quotient is correctly rounded.
+// Takes the commonest forms, with up to 15 digits and no exponent; returns null for any other. Both
+// the scaled digits and the power of ten are exact doubles, so their quotient is correctly rounded.
 inline const char* parse_short(const char* text, char decimal_mark, double& number) {
   const bool negative = *text == '-';
   text += negative ? 1 : 0;
-  if (!is_digit(text[0])) return nullptr;
-  auto digits = static_cast<std::uint64_t>(text[0] - '0');
-  double scale = 1;
-  if (text[1] == decimal_mark) {
-    const DigitBlock first(text + 2);
-    digits = digits * 100'000'000 + first.value;
-    scale = 1e8;
-    text += 2 + first.count;
-    if (first.count == 8) {
+  if (!is_digit(*text)) return nullptr;
+  auto whole = static_cast<std::uint64_t>(*text - '0');
+  while (is_digit(*++text)) {
+    whole = 10 * whole + static_cast<std::uint64_t>(*text - '0');
+    if (whole >= 10'000'000) return nullptr;
+  }
+  std::uint64_t digits = whole * 100'000'000;
+  double scale = 1e8;
+  if (*text == decimal_mark) {
+    const DigitBlock first(++text);
+    digits += first.value;
+    text += first.count;
+    if (is_digit(*text)) {
       const DigitBlock second(text);
-      if (second.count > 6) return nullptr;
+      if (whole >= 10 || second.count > 6) return nullptr;
       digits = digits * 1'000'000 + second.value / 100;
       scale = 1e14;
       text += second.count;
     }
-  } else if (is_digit(*++text)) {
-    return nullptr;
   }
   if (*text == 'e' || *text == 'E') return nullptr;
   const double magnitude = static_cast<double>(static_cast<std::int64_t>(digits)) / scale;
@@ -96,10 +98,13 @@ bool parse_row(std::string_view text, char separator, char decimal_mark, std::sp
 }  // namespace
 
 std::optional<double> parse_number(std::string_view field, char decimal_mark) {
+  constexpr std::string_view kMinusSign = "\u2212";
+  const bool typeset_minus = field.starts_with(kMinusSign);
+  if (typeset_minus) field.remove_prefix(kMinusSign.size());
   double number = 0;
   const char* end = field.data() + field.size();
   if (field.empty() || parse_any(field.data(), end, decimal_mark, number) != end) return {};
-  return number;
+  return typeset_minus ? -number : number;
 }
 
 bool is_whole_number(std::string_view field) {

@@ -53,6 +53,10 @@ void split_fields(std::string_view line, const TextLayout& layout, Record& recor
   while (!record.fields.empty() && record.fields.back().empty()) record.fields.pop_back();
 }
 
+bool opens_a_quote(std::string_view line) {
+  return line.starts_with('"') && std::count(line.begin(), line.end(), '"') % 2 == 1;
+}
+
 std::optional<PlainStart> plain_start(const char* line, const TextLayout& layout) {
   if (layout.word_column == WordColumn::last) return {};
   if (layout.row_numbers && !take_field(line, layout.separator)) return {};
@@ -83,6 +87,10 @@ bool RowSplitter::split(std::string_view line) {
                           parse_number(fields.front(), layout_.decimal_mark);
   const std::size_t word_fields = has_word && !blank_word ? 1 : 0;
   if (fields.size() < dim + word_fields || (!has_word && fields.size() > dim)) {
+    if (layout_.quoting && opens_a_quote(line)) {
+      throw LineFault("a quoted word goes on past the end of the line",
+                      "remove the rows whose words hold line breaks");
+    }
     throw wrong_count(fields.size() - std::min(word_fields, fields.size()));
   }
   const bool word_last = layout_.word_column == WordColumn::last;
@@ -108,7 +116,8 @@ void RowSplitter::parse_vector(std::span<const std::string_view> fields) {
 void RowSplitter::join_word(std::span<const std::string_view> parts,
                             std::span<const std::string_view> numbers) {
   word_ = parts.empty() ? "" : parts.front();
-  if (parts.size() > 1) {
+  joined_ = parts.size() > 1;
+  if (joined_) {
     // "route 66" and "web 2.0" are words, but a part that is written like the row's numbers is one
     // number too many.
     const char mark = layout_.decimal_mark;
@@ -121,9 +130,15 @@ void RowSplitter::join_word(std::span<const std::string_view> parts,
     const auto surplus = std::count_if(others.begin(), others.end(), [&](std::string_view part) {
       const std::optional<double> number = parse_number(part, mark);
       return number && std::isfinite(*number) &&
-             (decimal_places(part, mark) >= places || layout_.separator != kBlanks);
+             (decimal_places(part, mark) >= places || layout_.separator != kBlanks ||
+              std::count(numbers.begin(), numbers.end(), part) > 0);
     });
     if (surplus > 0) throw wrong_count(numbers.size() + static_cast<std::size_t>(surplus));
+    if (layout_.separator == '\t') {
+      throw LineFault(fmt::format("the row {} has {} columns besides its numbers", in_quotes(word_),
+                                  parts.size()),
+                      "mend the line or remove it");
+    }
     if (record_.quoted || parts.front().empty() || parts.back().empty()) {
       for (const std::string_view part : parts.subspan(1)) (word_ += layout_.separator) += part;
     } else {

@@ -24,6 +24,9 @@ struct LineFault : std::exception {
 /// Splits a line into fields, without the empty ones at its end.
 void split_fields(std::string_view line, const TextLayout& layout, Record& record);
 
+/// True for the first line of a quoted word that holds a line break.
+bool opens_a_quote(std::string_view line);
+
 /// A row whose word is plainly its first field.
 struct PlainStart {
   std::string_view word;
@@ -43,6 +46,8 @@ class RowSplitter {
   bool split(std::string_view line);
 
   std::string_view word() const { return word_; }
+  /// True if the word was put together from several fields.
+  bool joined() const { return joined_; }
   std::span<const double> vector() const { return vector_; }
 
  private:
@@ -54,6 +59,7 @@ class RowSplitter {
   const TextLayout& layout_;
   Record record_;
   std::string word_;
+  bool joined_ = false;
   std::vector<double> vector_;
 };
 

@@ -1,0 +1,171 @@
+#include "fuzz/targets.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <numeric>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "models/formats/formats.hpp"
+#include "models/io/reader.hpp"
+#include "models/model.hpp"
+#include "models/text/numbers.hpp"
+#include "models/text/scan.hpp"
+#include "models/writers.hpp"
+#include "rsa/error.hpp"
+#include "tables/lexicon.hpp"
+#include "tables/model_list.hpp"
+#include "tables/sample_file.hpp"
+
+namespace rsa::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kThreeWords = "a\nb\nc\n";
+
+// The files of one input, which are removed with it.
+class Files {
+ public:
+  Files() { fs::create_directory(folder_); }
+  Files(const Files&) = delete;
+  Files& operator=(const Files&) = delete;
+  ~Files() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+  }
+
+  fs::path write(const char* name, std::string_view bytes) const {
+    std::ofstream(folder_ / name, std::ios::binary) << bytes;
+    return folder_ / name;
+  }
+
+ private:
+  fs::path folder_ = fs::temp_directory_path() / ("rsa-gpu-fuzz-" + std::to_string(getpid()));
+};
+
+void require(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+// Reads some rows together and then each alone, which takes other paths to the same numbers.
+void read_model(const fs::path& file) {
+  // The HDF5 library's own parser is not ours to harden.
+  if (models::is_hdf5(models::Source(file).head(1024))) return;
+  const auto model =
+      open_model({file, {}, {}, {}}, {.accept_row_count = true, .scratch_folder = {}});
+  const std::size_t dim = model->dim();
+  std::vector<Row> rows(std::min<std::size_t>(model->rows(), 100'000 / dim + 1));
+  std::iota(rows.begin(), rows.end(), static_cast<Row>(model->rows() - rows.size()));
+  model->scratch_bytes(rows.size());
+  model->select(rows);
+  std::vector<double> all(rows.size() * dim);
+  model->read(rows, std::span(all));
+  std::vector<double> one(dim);
+  for (std::size_t i = 0; i < std::min<std::size_t>(rows.size(), 4); ++i) {
+    model->read({&rows[i], 1}, std::span(one));
+    require(std::equal(one.begin(), one.end(), &all[i * dim]), "a row was read in two ways");
+  }
+}
+
+// The corpus decides which format's parser this reaches.
+void model_file(std::string_view input) {
+  const Files files;
+  files.write("m.vocab", kThreeWords);
+  read_model(files.write("m.bin", input));
+}
+
+void vocabulary(std::string_view input) {
+  const Files files;
+  files.write("m.vocab", input);
+  read_model(files.write("m.npy", test::npy("|u1", "(3, 1)", "123")));
+}
+
+void shard_index(std::string_view input) {
+  const Files files;
+  files.write("vocab.txt", kThreeWords);
+  files.write("shard", test::safetensors(
+                           R"({"w":{"dtype":"I8","shape":[3,1],"data_offsets":[0,3]}})", "123"));
+  read_model(files.write("index.json", input));
+}
+
+// A zip's checksums would turn every mutation away, so the input is its members: a name, a line
+// feed and the content, with "<>" between them.
+void npz(std::string_view input) {
+  test::Members members;
+  while (!input.empty() && members.size() < 8) {
+    const std::string_view part = input.substr(0, input.find("<>"));
+    input.remove_prefix(std::min(part.size() + 2, input.size()));
+    const std::size_t end =
+        std::min(part.find_first_not_of("abcdefghijklmnopqrstuvwxyz"), part.size());
+    members.emplace_back(std::string(part.substr(0, end)) + ".npy",
+                         part.substr(std::min(end + 1, part.size())));
+  }
+  const Files files;
+  files.write("m.vocab", kThreeWords);
+  read_model(files.write("m.npz", test::archive_of("zip", members)));
+}
+
+// What the fast parser takes, it must read as strtod does.
+void numbers(std::string_view input) {
+  models::ParseBuffer buffer;
+  buffer.reserve(input.size(), input);
+  const std::string_view text = buffer.seal(input.size());
+  std::vector<double> parsed(models::scan_numbers(text.data(), ' ', '.').fields);
+  if (!models::parse_plain_numbers(text, ' ', '.', std::span(parsed)))
+    throw InputError("no plain numbers");
+  const std::string copy(input);
+  const char* next = copy.c_str();
+  for (const double number : parsed) {
+    char* end = nullptr;
+    require(std::bit_cast<std::uint64_t>(std::strtod(next, &end)) ==
+                std::bit_cast<std::uint64_t>(number),
+            "a number was misread");
+    next = end;
+  }
+}
+
+void model_list(std::string_view input) {
+  const Files files;
+  files.write("a.vec", "");
+  read_model_list(files.write("list.txt", input));
+}
+
+void lexicon(std::string_view input) {
+  read_lexicon(Files().write("lexicon.txt", input), WordCase::lower);
+}
+
+void sample_file(std::string_view input) { read_sample_file(Files().write("samples.txt", input)); }
+
+constexpr std::array kTargets{
+    Target{"text", model_file},         Target{"numbers", numbers},
+    Target{"word2vec", model_file},     Target{"fasttext", model_file},
+    Target{"npy", model_file},          Target{"npz", npz},
+    Target{"safetensors", model_file},  Target{"shard_index", shard_index},
+    Target{"vocabulary", vocabulary},   Target{"archive", model_file},
+    Target{"model_list", model_list},   Target{"lexicon", lexicon},
+    Target{"sample_file", sample_file},
+};
+
+}  // namespace
+
+bool Target::accepts(std::string_view input) const {
+  try {
+    parse(input);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::span<const Target> targets() { return kTargets; }
+
+}  // namespace rsa::fuzz
