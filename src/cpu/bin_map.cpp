@@ -73,7 +73,7 @@ T rough_median(std::span<const T> values) {
 template <class T>
 void fit(BinMap& map, std::span<const T> values) {
   constexpr std::size_t kSample = 16384;
-  // On average, and half of a search window; more only to keep bin numbers within their 27 bits.
+  // On average; more only to keep bin numbers within their 27 bits.
   const std::size_t most_per_bin = std::max<std::size_t>(8, values.size() >> 24);
   map.median = rough_median(values);
   map.ranges.fill(0);

@@ -7,13 +7,13 @@
 
 #include "core/buffer.hpp"
 #include "cpu/bin_map.hpp"
-#include "cpu/bin_search.hpp"
 #include "engine/crowding.hpp"
 
 namespace rsa::cpu {
 
-/// Exact ranks without a full sort: the values are dealt into bins of a few each, and a value's
-/// rank is its bin's start plus one SIMD comparison with the bin. Only crowded bins are sorted.
+/// Exact ranks without a full sort. The values are dealt into ascending bins of a few each, which
+/// leaves them so nearly in order that SIMD comparisons with their neighbours give the ranks. Only
+/// the bins that ties or clusters overfill are sorted.
 class Ranker {
  public:
   /// An upper bound in bytes for that many doubles.
@@ -28,18 +28,33 @@ class Ranker {
   Crowding crowding(std::span<const float> values, RoundingReach reach, float exact) const;
 
  private:
-  template <class T>
-  Bins<T> rank_values(std::span<const T> values, std::span<std::int32_t> ranks);
-  template <class T>
-  void list_runs(T* bin, std::uint32_t size);
+  struct Tie {
+    double value = 0;
+    std::size_t count = 0;
+  };
 
+  template <class T>
+  const T* rank_around_tie(std::span<const T> values, std::span<std::int32_t> ranks);
+  template <class T>
+  const T* rank_values(std::span<const T> values, std::span<std::int32_t> ranks);
+  void place_bins(std::size_t values);
+  template <class T>
+  void rank_full_bin(std::span<T> bin, std::int32_t lowest, std::int32_t* ranks);
+  std::size_t count_below(float value, std::int32_t bin) const;
+
+  Tie set_aside_;
+  Buffer others_;
+  Buffer other_cells_;
+  Buffer other_ranks_;
   BinMap map_;
-  Buffer starts_;
-  Buffer grouped_;
+  std::vector<std::uint32_t> starts_;  // Per bin, and one past the last.
+  std::vector<std::uint8_t> reaches_;
+  std::vector<std::uint32_t> full_bins_;
+  Buffer dealt_;
+  Buffer numbers_;
   Buffer keys_;
-  Buffer list_at_;
-  std::vector<std::uint32_t> runs_;
-  Bins<float> last_;
+  std::vector<std::uint32_t> run_starts_;
+  const float* last_dealt_ = nullptr;
 };
 
 }  // namespace rsa::cpu

@@ -10,7 +10,7 @@
 
 namespace rsa {
 
-inline constexpr std::size_t kCrowdingProbes = 2048;
+inline constexpr std::size_t kCrowdingProbes = 1024;
 
 /// About 1.5 standard deviations of a float32 cell's rounding error.
 struct RoundingReach {

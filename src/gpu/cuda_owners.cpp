@@ -5,26 +5,18 @@
 #include "rsa/error.hpp"
 
 namespace rsa::gpu {
-namespace {
 
-[[noreturn]] void fail(const char* doing, const char* cause) {
+void fail(const char* doing, const char* cause) {
   throw RunError(std::string("the GPU failed while ") + doing + ": " + cause +
                  "\n  check the card with nvidia-smi and run again, or use --device cpu");
 }
-
-}  // namespace
 
 void check(cudaError_t status, const char* doing) {
   if (status != cudaSuccess) fail(doing, cudaGetErrorString(status));
 }
 
-void check(cublasStatus_t status, const char* doing) {
-  if (status != CUBLAS_STATUS_SUCCESS) fail(doing, cublasGetStatusString(status));
-}
-
 void Release::operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }
 void Release::operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
-void Release::operator()(cublasHandle_t blas) const { cublasDestroy(blas); }
 void FreeOnDevice::operator()(std::byte* memory) const { cudaFree(memory); }
 void FreePinned::operator()(std::byte* memory) const { cudaFreeHost(memory); }
 
@@ -38,15 +30,6 @@ Event make_event(unsigned flags) {
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, flags), "creating an event");
   return Event(event);
-}
-
-Blas make_blas(cudaStream_t stream) {
-  cublasHandle_t handle = nullptr;
-  check(cublasCreate(&handle), "starting cuBLAS");
-  Blas blas(handle);
-  check(cublasSetStream(handle, stream), "starting cuBLAS");
-  check(cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH), "starting cuBLAS");
-  return blas;
 }
 
 DeviceMemory allocate_on_device(std::size_t bytes) {

@@ -2,7 +2,6 @@
 
 // Checked calls, and move-only owners of what CUDA hands out, made on the current device.
 
-#include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
@@ -11,15 +10,16 @@
 
 namespace rsa::gpu {
 
-/// Throws RunError unless the call succeeded. `doing` completes "the GPU failed while ...".
+/// Throws RunError. `doing` completes "the GPU failed while ...".
+[[noreturn]] void fail(const char* doing, const char* cause);
+
+/// Fails unless the call succeeded.
 void check(cudaError_t status, const char* doing);
-void check(cublasStatus_t status, const char* doing);
 
 // A destructor cannot report a failure, and after a fault these all repeat the one reported.
 struct Release {
   void operator()(cudaStream_t stream) const;
   void operator()(cudaEvent_t event) const;
-  void operator()(cublasHandle_t blas) const;
 };
 struct FreeOnDevice {
   void operator()(std::byte* memory) const;
@@ -30,14 +30,11 @@ struct FreePinned {
 
 using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Release>;
 using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Release>;
-using Blas = std::unique_ptr<std::remove_pointer_t<cublasHandle_t>, Release>;
 using DeviceMemory = std::unique_ptr<std::byte, FreeOnDevice>;
 using PinnedMemory = std::unique_ptr<std::byte, FreePinned>;
 
 Stream make_stream();
 Event make_event(unsigned flags);
-/// Works on `stream`, in full precision.
-Blas make_blas(cudaStream_t stream);
 DeviceMemory allocate_on_device(std::size_t bytes);
 PinnedMemory allocate_pinned(std::size_t bytes);
 

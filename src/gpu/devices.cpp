@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "gpu/blas.hpp"
 #include "gpu/gpu_engine.hpp"
 
 namespace rsa::gpu {
@@ -44,6 +45,7 @@ Devices find_devices() {
     devices.names.emplace_back(properties.name);
   }
   if (status != cudaSuccess) return {.names = {}, .why_none = why_cuda_failed(status)};
+  if (!Blas::why_missing().empty()) return {.names = {}, .why_none = Blas::why_missing()};
   return devices;
 }
 

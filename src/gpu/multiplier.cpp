@@ -22,25 +22,6 @@ std::size_t arrival_bytes(const StudyShape& study) {
 
 }  // namespace
 
-// cuBLAS counts in columns: it sees the rows transposed, and its lower triangle is our upper one.
-void multiply_rows(cublasHandle_t blas, const float* rows, int size, int dim, float* products,
-                   int stride) {
-  const float one = 1;
-  const float zero = 0;
-  check(cublasSsyrk(blas, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_T, size, dim, &one, rows, dim, &zero,
-                    products, stride),
-        "multiplying rows");
-}
-
-void multiply_rows(cublasHandle_t blas, const double* rows, int size, int dim, double* products,
-                   int stride) {
-  const double one = 1;
-  const double zero = 0;
-  check(cublasDsyrk(blas, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_T, size, dim, &one, rows, dim, &zero,
-                    products, stride),
-        "multiplying rows");
-}
-
 Multiplier::Memory::Memory(const StudyShape& study, Carver& device)
     : arrivals(device.take<std::byte>(arrival_bytes(study))),
       expanded(device.take<std::byte>(study.max_words * study.widest() * sizeof(double))),
@@ -55,7 +36,7 @@ Multiplier::Multiplier(const StudyShape& study, const Memory& memory, TimedStrea
     : memory_(memory),
       stream_(stream),
       uploader_(stream, largest_piece(study)),
-      blas_(make_blas(stream.get())) {}
+      blas_(stream.get()) {}
 
 template <class T>
 DeviceRsm<T> Multiplier::multiply(Operands<T>& operands) {
@@ -72,8 +53,8 @@ DeviceRsm<T> Multiplier::multiply(Operands<T>& operands) {
                          .words = static_cast<std::uint32_t>(rows.words())};
   const T* const matrix = rows.is_sparse() ? send_sparse_rows(operands) : send_values(operands);
   stream_.queue(&StageTimes::product, [&](cudaStream_t /*stream*/) {
-    multiply_rows(blas_.get(), matrix, static_cast<int>(rows.size()), static_cast<int>(rows.dim()),
-                  cells, static_cast<int>(rsm.products.stride));
+    blas_.multiply_rows(matrix, static_cast<int>(rows.size()), static_cast<int>(rows.dim()), cells,
+                        static_cast<int>(rsm.products.stride));
   });
   return rsm;
 }

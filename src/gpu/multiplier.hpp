@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "engine/operands.hpp"
+#include "gpu/blas.hpp"
 #include "gpu/cuda_owners.hpp"
 #include "gpu/timed_stream.hpp"
 #include "gpu/uploader.hpp"
@@ -51,12 +52,5 @@ class Multiplier {
   Uploader uploader_;
   Blas blas_;
 };
-
-/// Queues the products of `size` rows of `dim` numbers. Those on and above the diagonal of
-/// `products` (size x stride) are written.
-void multiply_rows(cublasHandle_t blas, const float* rows, int size, int dim, float* products,
-                   int stride);
-void multiply_rows(cublasHandle_t blas, const double* rows, int size, int dim, double* products,
-                   int stride);
 
 }  // namespace rsa::gpu

@@ -47,8 +47,13 @@ TEST_P(CpuStage, CountsTheCellsWithinRoundingsReach) {
   cpu::Ranker ranker;
   ranker.rank(values, ranks);
   const Crowding crowding = ranker.crowding(values, {.absolute = 2.5}, 0);
-  EXPECT_NEAR(crowding.mean, 4.0 / 2, 0.01);  // Less at the two ends.
-  EXPECT_NEAR(crowding.mean_square, 16.0 / 2, 0.01);
+  // Half of the probes have four cells within reach, but for the first, which has two.
+  constexpr double kProbes = kCrowdingProbes;
+  EXPECT_EQ(crowding.mean, (4 * (kProbes / 2 - 1) + 2) / kProbes);
+  EXPECT_EQ(crowding.mean_square, (16 * (kProbes / 2 - 1) + 4) / kProbes);
+
+  // A long tie that is not exact crowds each of its cells with all the others.
+  EXPECT_EQ(ranker.crowding(values, {.absolute = 0.5}, -1).mean, 4095.0 / 2);
 }
 
 TEST_P(CpuStage, SumsProductsExactlyPast64Bits) {
