@@ -19,6 +19,13 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
+/// Part `index` of `count`, from 0: the samples whose number, counted through all buckets, leaves
+/// the remainder `index` on division by `count`.
+struct Shard {
+  std::size_t index = 0;
+  std::size_t count = 1;
+};
+
 /// A study. Each field but `command` is the option of that name in docs/usage.md, by which
 /// messages call it. An empty path means none. Set fields by name: later releases add more.
 struct StudyOptions {

@@ -2,9 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "rsa/error.hpp"
 
 namespace rsa {
 
@@ -28,6 +32,12 @@ struct Samples {
   Sampling sampling = Sampling::disjoint;
   std::size_t sample_size = 0;
   std::vector<std::uint32_t> word_ids;  ///< [sample, word]: positions in Result::words.
+
+  /// Of the words drawn that the lexicon has. Absent without a lexicon.
+  std::optional<double> median_count = {};
+  /// Of their places by frequency among the shared words, from 1. Absent where nothing is known of
+  /// frequency.
+  std::optional<double> median_rank = {};
 
   std::size_t count() const { return sample_size == 0 ? 0 : word_ids.size() / sample_size; }
 };
@@ -60,5 +70,9 @@ struct Result {
   std::vector<BucketResult> buckets;
   Provenance provenance;
 };
+
+/// Reads what a study wrote: two or more models, and one or more buckets, each with samples. Throws
+/// InputError if the file is damaged, is a shard, has a newer format, or is no result at all.
+Result read_result(const std::filesystem::path& file);
 
 }  // namespace rsa

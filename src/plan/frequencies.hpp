@@ -1,9 +1,11 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "plan/vocabulary.hpp"
 #include "rsa/observer.hpp"
+#include "rsa/result.hpp"
 #include "tables/lexicon.hpp"
 
 namespace rsa {
@@ -14,12 +16,17 @@ struct RankedWord {
 };
 
 /// The shared words that the lexicon has, most frequent first, and those of equal count in byte
-/// order. Tells the observer how many it lacks.
-std::vector<RankedWord> rank_by_count(const Vocabulary& vocabulary, const Lexicon& lexicon,
-                                      Observer& observer);
+/// order. If `lexicon` is null, all of them in the first model's row order; or none, where that
+/// order is alphabetical and so says nothing of frequency.
+std::vector<RankedWord> rank_words(const Vocabulary& vocabulary, const Lexicon* lexicon);
 
-/// The shared words in the first model's row order, and a note that says so. Throws InputError
-/// where that order is alphabetical, and so says nothing of frequency.
-std::vector<RankedWord> rank_by_row(const Vocabulary& vocabulary, Observer& observer);
+/// For a study that chooses words by `ranked`: tells the observer how many words the lexicon
+/// lacks, or that row order stands in for one. Throws InputError where it cannot.
+void account_for_ranks(const Vocabulary& vocabulary, const Lexicon* lexicon,
+                       std::span<const RankedWord> ranked, Observer& observer);
+
+/// Sets the median count and rank of each bucket, whose words are numbered as in the vocabulary.
+void set_medians(const Vocabulary& vocabulary, std::span<const RankedWord> ranked,
+                 std::span<Samples> buckets);
 
 }  // namespace rsa

@@ -47,12 +47,11 @@ std::string account_of_losses(const Bucket& bucket, const Vocabulary& vocabulary
 
 class Pools {
  public:
-  Pools(const Vocabulary& vocabulary, const Lexicon* lexicon, const StudyOptions& options,
-        Observer& observer)
-      : vocabulary_(vocabulary), lexicon_(lexicon), options_(options) {
+  Pools(const Vocabulary& vocabulary, const Lexicon* lexicon, std::span<const RankedWord> ranked,
+        const StudyOptions& options, Observer& observer)
+      : vocabulary_(vocabulary), lexicon_(lexicon), ranked_(ranked), options_(options) {
     if (std::ranges::none_of(buckets(options.sample_size), &Bucket::has_filter)) return;
-    ranked_ = lexicon != nullptr ? rank_by_count(vocabulary, *lexicon, observer)
-                                 : rank_by_row(vocabulary, observer);
+    account_for_ranks(vocabulary, lexicon, ranked, observer);
   }
 
   std::vector<Samples> draw() const {
@@ -113,8 +112,8 @@ class Pools {
 
   const Vocabulary& vocabulary_;
   const Lexicon* lexicon_;
+  std::span<const RankedWord> ranked_;
   const StudyOptions& options_;
-  std::vector<RankedWord> ranked_;
 };
 
 void report(std::span<const Samples> buckets, Observer& observer) {
@@ -163,13 +162,15 @@ Plan make_plan(const Vocabulary& vocabulary, const Lexicon* lexicon,
                Observer& observer) {
   Plan plan;
   plan.shared_words = vocabulary.words().size();
-  plan.buckets = Pools(vocabulary, lexicon, options, observer).draw();
+  const std::vector<RankedWord> ranked = rank_words(vocabulary, lexicon);
+  plan.buckets = Pools(vocabulary, lexicon, ranked, options, observer).draw();
   if (plan.buckets.empty() && options.samples) {
     observer.warning("--samples has no effect: every sample of --samples-from is used");
   }
   for (const GivenBucket& bucket : given) {
     plan.buckets.push_back(match_samples(bucket, vocabulary, observer));
   }
+  set_medians(vocabulary, ranked, plan.buckets);
   report(plan.buckets, observer);
   keep_sampled_words(vocabulary, plan);
   return plan;

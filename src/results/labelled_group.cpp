@@ -48,6 +48,10 @@ void LabelledGroup::attribute(const char* name, std::uint64_t value) const {
   write_attribute(group_, name, H5T_NATIVE_UINT64, {}, &value);
 }
 
+void LabelledGroup::attribute(const char* name, double value) const {
+  write_attribute(group_, name, H5T_NATIVE_DOUBLE, {}, &value);
+}
+
 void LabelledGroup::attribute(const char* name, const std::string& text) const {
   write_attribute(group_, name, text_type_, {}, c_strings({&text, 1}).data());
 }

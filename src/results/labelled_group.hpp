@@ -26,6 +26,7 @@ class LabelledGroup {
 
   void attribute(const char* name, std::int64_t value) const;
   void attribute(const char* name, std::uint64_t value) const;
+  void attribute(const char* name, double value) const;
   void attribute(const char* name, const std::string& text) const;
   void attribute(const char* name, std::span<const std::string> texts) const;
 

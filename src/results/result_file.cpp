@@ -4,6 +4,7 @@
 
 #include "core/hdf5.hpp"
 #include "core/utf8.hpp"
+#include "results/checksum.hpp"
 #include "results/labelled_group.hpp"
 #include "results/statistics.hpp"
 
@@ -33,6 +34,8 @@ void write_bucket(const LabelledGroup& root, const Result& result, const BucketR
   group.attribute("pool", samples.pool);
   group.attribute("pool_size", static_cast<std::int64_t>(samples.pool_size));
   group.attribute("sampling", std::string(to_string(samples.sampling)));
+  if (samples.median_count) group.attribute("median_count", *samples.median_count);
+  if (samples.median_rank) group.attribute("median_rank", *samples.median_rank);
 
   const auto sample = group.numbered_axis("sample", samples.count());
   const auto word = group.numbered_axis("word", samples.sample_size);
@@ -63,6 +66,7 @@ void write_file(const Result& result, const std::filesystem::path& path) {
     throw;
   }
   file.close();
+  seal(path);
 }
 
 }  // namespace

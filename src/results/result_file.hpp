@@ -13,6 +13,9 @@ inline constexpr std::int64_t kFormatVersion = 1;
 /// Throws RunError if the file cannot be written.
 void write_result(const Result& result, const OutputFile& out);
 
+/// Whether it is a regular file that starts as HDF5 files do.
+bool is_hdf5_file(const std::filesystem::path& file);
+
 /// Roughly the size of the file, which is known before the correlations are.
 std::uint64_t result_file_bytes(const Result& result);
 

@@ -119,6 +119,21 @@ TEST_F(Results, HoldWordsThatSpanBlocksInAboutTheSizeForetold) {
   EXPECT_NEAR(1.0 * result_file_bytes(result) / fs::file_size(file), 1, 0.1);
 }
 
+TEST_F(Results, ReadBackAsTheyWereWritten) {
+  Result written = small_result();
+  written.buckets[0].samples.median_count = 2.5;
+  written.buckets[0].samples.median_rank = 7;
+  std::swap(written.buckets[0].samples.bucket, written.buckets[1].samples.bucket);
+  write(written);
+  const std::string bytes = contents(file);
+  const Result read = read_result(file);
+  EXPECT_EQ(read.words, written.words);
+  EXPECT_EQ(read.buckets[0].samples.median_count, 2.5);
+  EXPECT_EQ(read.buckets[1].samples.median_rank, std::nullopt);
+  write(read);
+  EXPECT_TRUE(contents(file) == bytes);
+}
+
 TEST_F(Results, SpareTheEarlierFileWhereverTheDiskFillsUp) {
   const Result result = large_result();
   write(result);
