@@ -7,10 +7,6 @@
 #include "support/files.hpp"
 
 namespace rsa::fuzz {
-
-// Or else the tests' names would hold the target's bytes.
-void PrintTo(const Target& target, std::ostream* out) { *out << target.name; }
-
 namespace {
 
 class Corpus : public testing::TestWithParam<Target> {};

@@ -17,7 +17,7 @@
 #include "models/formats/formats.hpp"
 #include "models/io/reader.hpp"
 #include "models/model.hpp"
-#include "models/text/numbers.hpp"
+
 #include "models/text/scan.hpp"
 #include "models/writers.hpp"
 #include "rsa/error.hpp"
@@ -120,8 +120,9 @@ void numbers(std::string_view input) {
   buffer.reserve(input.size(), input);
   const std::string_view text = buffer.seal(input.size());
   std::vector<double> parsed(models::scan_numbers(text.data(), ' ', '.').fields);
-  if (!models::parse_plain_numbers(text, ' ', '.', std::span(parsed)))
+  if (!models::parse_plain_numbers(text.data(), ' ', '.', std::span(parsed)))
     throw InputError("no plain numbers");
+
   const std::string copy(input);
   const char* next = copy.c_str();
   for (const double number : parsed) {

@@ -102,6 +102,8 @@ TEST_F(Npy, TakesItsWordsFromAnyKindOfList) {
   }
   folder.write("words", "{\n\"\nroute 66\n");
   expect_model(matrix, {"{", "\"", "route 66"});
+  folder.write("words", "topic 1\ntopic 2\ntopic 3\n");
+  expect_model(matrix, {"topic 1", "topic 2", "topic 3"});
   folder.write("words", npy("<U1", "(3,)", bytes_of<char32_t>({U'é', U'\U0001F600', 0})));
   expect_model(matrix, {"é", "\U0001F600", ""});
   folder.write("words", "the\ncat\n");

@@ -40,6 +40,7 @@ TEST_F(TextModel, IsReadHoweverItWasSaved) {
            "the, 0.5, -1.25,\ncat, 2, 0.125,\nsat, -3, 4,\n",
            "the 0.5 \u22121.25\ncat 2 0.125\nsat \u22123 4\n",
            "word,0.0,1.0\nthe,0.5,-1.25\ncat,2,0.125\nsat,-3,4\n",
+           ",,,\n,the,0.5,-1.25\n,cat,2,0.125\n,sat,-3,4\n",
            "the|0.5|-1.25\ncat|2|0.125\nsat|-3|4\n",
            // pandas
            ",0,1\nthe,0.5,-1.25\ncat,2,0.125\nsat,-3,4\n",
@@ -247,18 +248,33 @@ TEST_F(TextModel, LosesNoRowAtTheEdgeOfAChunk) {
   }
 }
 
-TEST(ScanNumbers, AgreesOnEveryInstructionSet) {
+TEST(NumberKernels, AgreeOnEveryInstructionSet) {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     hwy::GetChosenTarget().Update(target);
     SCOPED_TRACE(hwy::TargetName(target));
+    models::ParseBuffer buffer;
+    const auto sealed = [&](const std::string& text) {
+      buffer.reserve(text.size(), text);
+      return buffer.seal(text.size()).data();
+    };
+    Numbers expected;
+    const std::string row = random_text(1, 5000, expected);
+    Numbers parsed(expected.size());
+    EXPECT_TRUE(models::parse_plain_numbers(sealed(row) + 2, ' ', '.', std::span(parsed)));
+    EXPECT_TRUE(parsed == expected);
+    parsed.resize(2);
+    for (const char* wrong :
+         {"1", "1;2;3", "1;;2", "1 2", "1;2,3,4", "1;-", "1;,", "1;2.5", "1;2-"}) {
+      EXPECT_FALSE(models::parse_plain_numbers(sealed(wrong), ';', ',', std::span(parsed)))
+          << wrong;
+    }
+
     std::string fields;
     for (std::size_t count = 0; count < 70;
          ++count, fields += count % 3 == 0 ? "-1,5e-07; " : "2;") {
-      models::ParseBuffer buffer;
       const auto scan = [&](const std::string& text) {
-        buffer.reserve(text.size(), text);
-        return models::scan_numbers(buffer.seal(text.size()).data(), ';', ',');
+        return models::scan_numbers(sealed(text), ';', ',');
       };
       EXPECT_EQ(scan(fields + "3\n4;5").fields, count + 1);
       for (const char* stop : {"x", ".", "é", "\r", "e30", "E-45", "e+100"}) {

@@ -147,8 +147,8 @@ class TextRecords final : public Records {
   template <class T>
   void parse(std::string_view record, T* out) const {
     const auto start = plain_start(record.data(), layout_);
-    if (start && parse_plain_numbers({start->numbers, record.data() + record.size()},
-                                     layout_.separator, layout_.decimal_mark, {out, layout_.dim})) {
+    if (start && parse_plain_numbers(start->numbers, layout_.separator, layout_.decimal_mark,
+                                     {out, layout_.dim})) {
       return;
     }
     RowSplitter splitter(layout_);

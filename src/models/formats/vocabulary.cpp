@@ -47,12 +47,15 @@ Words read_lines(Source& source, std::size_t rows) {
 // word2vec's and gensim's vocabularies have a count after each word, and SentencePiece's a score.
 Words without_counts(Words lines) {
   Words words;
+  std::size_t repeats = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::size_t gap = lines[i].find_last_of(" \t");
     if (gap == std::string_view::npos || !parse_number(lines[i].substr(gap + 1), '.')) return lines;
     words.push_back(trimmed(lines[i].substr(0, gap)));
+    repeats += i > 0 && words[i] == words[i - 1] ? 1 : 0;
   }
-  return words;
+  // In "topic 1", "topic 2" and so on, the number is part of the word.
+  return 2 * repeats >= words.size() ? std::move(lines) : std::move(words);
 }
 
 SourcePtr find_vocabulary(const Request& request) {

@@ -45,6 +45,7 @@ struct LineShape {
   std::size_t fractions = 0;     // numbers not written as whole ones
   bool first_is_number = false;
   bool first_is_whole = false;
+  bool first_is_empty = false;
   bool counts_up = false;  // the numbers are 0, 1, 2... or 1, 2, 3...
   bool names_the_words = false;
   bool has_quotes = false;
@@ -65,6 +66,7 @@ bool could_be_thousands(std::string_view number) {
 
 LineShape shape_of(std::string_view line, std::span<const std::string_view> fields, char mark) {
   LineShape shape{.text = line, .fields = fields.size()};
+  shape.first_is_empty = fields.front().empty();
   double previous = 0;
   for (const std::string_view& field : fields) {
     const std::optional<double> number = parse_number(field, mark);
@@ -237,7 +239,8 @@ void assign_columns(Guess& guess, const std::filesystem::path& file,
     layout.row_numbers = numbered && layout.column_names && !counts_only;
     layout.dim += layout.row_numbers ? 0 : 1;
   } else if (fields > layout.dim + 1) {
-    layout.row_numbers = numbered && (layout.separator != kBlanks || layout.column_names);
+    layout.row_numbers = (numbered || all(&LineShape::first_is_empty)) &&
+                         (layout.separator != kBlanks || layout.column_names);
     if (layout.separator != kBlanks && fields > layout.dim + (layout.row_numbers ? 2 : 1)) {
       throw input_error(
           file,

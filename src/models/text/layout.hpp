@@ -29,7 +29,8 @@ struct TextLayout {
   char separator = kBlanks;
   char decimal_mark = '.';
   bool quoting = false;
-  /// Each row starts with a number that is no part of it, as pandas and R write by default.
+  /// Each row starts with a field that is no part of it: an empty one, or the number that pandas
+  /// and R write by default.
   bool row_numbers = false;
   WordColumn word_column = WordColumn::first;
   std::size_t dim = 0;
