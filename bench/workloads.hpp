@@ -49,6 +49,7 @@ struct ModelGroup {
   std::size_t count;
   std::size_t dim;
   MakeRows make = test::gaussian;
+  bool stored_sparsely = false;
 };
 
 struct Workload {
@@ -61,23 +62,27 @@ struct Workload {
     Random random(1);
     HeldSample held;
     for (const ModelGroup& group : groups) {
-      for (std::size_t i = 0; i < group.count; ++i) held.add(group.make(words, group.dim, random));
+      for (std::size_t i = 0; i < group.count; ++i) {
+        const Matrix rows = group.make(words, group.dim, random);
+        group.stored_sparsely ? held.add_sparse(rows) : held.add(rows);
+      }
     }
     return held;
   }
 };
 
 inline std::vector<Workload> workloads() {
+  const auto paper = [](bool sparse_ppmi) -> std::vector<ModelGroup> {
+    return {{15, 300},
+            {1, 300, mostly_identical_rows},
+            {3, 1024},
+            {4, 2000},
+            {4, 10'000, sparse_rows, sparse_ppmi}};
+  };
   return {
       {"27x300", 1000, 136, {{27, 300}}},
-      {"paper",
-       1000,
-       136,
-       {{15, 300},
-        {1, 300, mostly_identical_rows},
-        {3, 1024},
-        {4, 2000},
-        {4, 10'000, sparse_rows}}},
+      {"paper", 1000, 136, paper(true)},
+      {"paper-dense", 1000, 136, paper(false)},
       {"ties", 1000, 136, {{14, 300, mostly_orthogonal_rows}, {13, 300, mostly_identical_rows}}},
       {"270x300", 1000, 16, {{270, 300}}},
       {"5000-words", 5000, 16, {{27, 300}}},

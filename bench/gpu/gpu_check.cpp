@@ -69,6 +69,14 @@ double time_job(const Engines& engines, const HeldSample& sample, std::size_t sa
   return watch.lap();
 }
 
+// The part of a job's time that each thread spent fetching and scanning rows.
+double host_seconds(const Engines& engines, std::size_t rsms) {
+  StageTimes times;
+  for (const auto& engine : engines) times += engine->times();
+  return (times.read + times.prepare) / static_cast<double>(times.rsms * engines.size()) *
+         static_cast<double>(rsms);
+}
+
 template <class T>
 void save(const std::filesystem::path& file, const std::vector<T>& values) {
   std::ofstream out(file, std::ios::binary);
@@ -87,7 +95,7 @@ void save_job(const std::filesystem::path& folder, const HeldSample& sample, con
   }
 }
 
-// Lists name, words, samples, threads and seconds in FOLDER/jobs.tsv.
+// Lists name, words, samples, threads, seconds and host seconds in FOLDER/jobs.tsv.
 void time_jobs(const std::filesystem::path& folder, bool rehearsal) {
   std::filesystem::create_directories(folder);
   std::ofstream list(folder / "jobs.tsv");
@@ -102,7 +110,7 @@ void time_jobs(const std::filesystem::path& folder, bool rehearsal) {
         median_of(5, [&] { return time_job(engines, sample, job.samples, sums); });
     save_job(folder / job.name, sample, sums);
     list << job.name << '\t' << job.words << '\t' << job.samples << '\t' << engines.size() << '\t'
-         << seconds << '\n';
+         << seconds << '\t' << host_seconds(engines, job.samples * sums.models()) << '\n';
   }
 }
 

@@ -29,6 +29,7 @@ class Library {
   decltype(&cublasGetStatusString) status_text = RSA_FIND(cublasGetStatusString);
   decltype(&cublasSsyrk_v2) float_syrk = RSA_FIND(cublasSsyrk_v2);
   decltype(&cublasDsyrk_v2) double_syrk = RSA_FIND(cublasDsyrk_v2);
+  decltype(&cublasSgemm_v2) float_gemm = RSA_FIND(cublasSgemm_v2);
 #undef RSA_FIND
 };
 
@@ -63,13 +64,23 @@ Blas::Blas(cudaStream_t stream) {
   check(cublas().create(&handle), kDoing);
   handle_.reset(handle);
   check(cublas().set_stream(handle, stream), kDoing);
-  check(cublas().set_math_mode(handle, CUBLAS_DEFAULT_MATH), kDoing);
+  // No slower for these routines, and no environment variable can then turn TF32 on.
+  check(cublas().set_math_mode(handle, CUBLAS_PEDANTIC_MATH), kDoing);
 }
 
 void Blas::Destroy::operator()(cublasContext* handle) const { cublas().destroy(handle); }
 
 void Blas::multiply_rows(const float* rows, int size, int dim, float* products, int stride) {
-  multiply(cublas().float_syrk, handle_.get(), rows, size, dim, products, stride);
+  // Below this, syrk's several launches take longer than gemm's needless half (timed on an H100).
+  constexpr double kFewestForSyrk = 6e8;
+  if (static_cast<double>(size) * size * dim >= kFewestForSyrk) {
+    return multiply(cublas().float_syrk, handle_.get(), rows, size, dim, products, stride);
+  }
+  const float one = 1;
+  const float zero = 0;
+  check(cublas().float_gemm(handle_.get(), CUBLAS_OP_T, CUBLAS_OP_N, size, size, dim, &one, rows,
+                            dim, rows, dim, &zero, products, stride),
+        "multiplying rows");
 }
 
 void Blas::multiply_rows(const double* rows, int size, int dim, double* products, int stride) {

@@ -53,7 +53,7 @@ TEST_P(WholeEngine, MixesPrecisionsOverSeveralSorts) {
   const Matrix meanings = gaussian(kWords, 12, random_);
   HeldSample sample;
   for (std::size_t model = 0; model < 11; ++model) {
-    Matrix rows = view_of(meanings, model == 0 ? 2100 : 20 + model, random_);
+    Matrix rows = view_of(meanings, model == 0 ? 7000 : 20 + model, random_);
     if (model == 2) distort::mostly_one_row(rows, random_);
     if (model == 5) distort::two_cones(rows, random_);
     if (model == 9) distort::cone<5000>(rows, random_);

@@ -55,6 +55,20 @@ class HeldSample final : public SampleRows {
     }
   }
 
+  /// Keeps only the numbers other than zero, and puts the zeros back as a sparse file's reader
+  /// does.
+  void add_sparse(const Matrix& rows) {
+    shape_.max_words = rows.size();
+    shape_.models.push_back({rows[0].size()});
+    Held& held = held_.emplace_back();
+    for (const Vector& row : rows) {
+      auto& entries = held.sparse.emplace_back();
+      for (std::uint32_t k = 0; k < row.size(); ++k) {
+        if (row[k] != 0) entries.emplace_back(k, row[k]);
+      }
+    }
+  }
+
   const StudyShape& shape() const { return shape_; }
   std::size_t words() const override { return shape_.max_words; }
 
@@ -74,22 +88,33 @@ class HeldSample final : public SampleRows {
   }
 
   void read(std::size_t model, std::size_t first, std::span<float> rows) const override {
-    copy(held_[model].floats, model, first, rows);
+    copy(model, first, rows);
   }
   void read(std::size_t model, std::size_t first, std::span<double> rows) const override {
-    if (held_[model].doubles.empty()) return copy(held_[model].floats, model, first, rows);
-    copy(held_[model].doubles, model, first, rows);
+    copy(model, first, rows);
   }
 
  private:
   struct Held {
     std::vector<float> floats;
     std::vector<double> doubles;
+    std::vector<std::vector<std::pair<std::uint32_t, float>>> sparse;
   };
 
-  template <class From, class To>
-  void copy(const From& from, std::size_t model, std::size_t first, std::span<To> to) const {
-    std::copy_n(&from[first * shape_.models[model].dim], to.size(), to.begin());
+  template <class T>
+  void copy(std::size_t model, std::size_t first, std::span<T> to) const {
+    const Held& held = held_[model];
+    const std::size_t dim = shape_.models[model].dim;
+    if (!held.floats.empty()) {
+      std::copy_n(&held.floats[first * dim], to.size(), to.begin());
+    } else if (!held.doubles.empty()) {
+      std::copy_n(&held.doubles[first * dim], to.size(), to.begin());
+    } else {
+      std::fill(to.begin(), to.end(), 0);
+      for (std::size_t row = 0; row < to.size() / dim; ++row) {
+        for (const auto& [k, value] : held.sparse[first + row]) to[row * dim + k] = value;
+      }
+    }
   }
 
   StudyShape shape_;
