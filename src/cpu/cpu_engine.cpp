@@ -69,36 +69,36 @@ class Workshop {
 
 class CpuEngine final : public Engine {
  public:
-  CpuEngine(std::vector<ModelShape> models, std::shared_ptr<Workshop> workshop)
-      : models_(std::move(models)), workshop_(std::move(workshop)) {}
+  CpuEngine(const StudyShape& study, std::shared_ptr<Workshop> workshop)
+      : Engine(study), workshop_(std::move(workshop)) {}
 
-  Comparison compare(const SampleRows& sample) override {
+  StageTimes times() const override { return times_; }
+
+ private:
+  Comparison compare_models(const SampleRows& sample,
+                            std::span<const std::size_t> models) override {
     const std::size_t cells = cell_count(sample.words());
     const std::size_t stride = rank_stride(cells);
-    const std::span<std::int32_t> ranks = ranks_.take<std::int32_t>(models_.size() * stride);
-    std::vector<RowFacts> facts(models_.size());
-    std::vector<StageTimes> times(models_.size());
+    const std::span<std::int32_t> ranks = ranks_.take<std::int32_t>(models.size() * stride);
+    std::vector<RowFacts> facts(models.size());
+    std::vector<StageTimes> times(models.size());
 
-    parallel_for(models_.size(), [&](std::size_t model) {
-      const std::span<std::int32_t> own = ranks.subspan(model * stride, stride);
+    parallel_for(models.size(), [&](std::size_t i) {
+      const std::span<std::int32_t> own = ranks.subspan(i * stride, stride);
       std::fill_n(&own[cells], stride - cells, 0);
       std::unique_ptr<Workbench> bench = workshop_->borrow();
-      facts[model] =
-          bench->rank_model(sample, model, models_[model], own.first(cells), times[model]);
+      facts[i] = bench->rank_model(sample, models[i], study().models[models[i]], own.first(cells),
+                                   times[i]);
       workshop_->give_back(std::move(bench));
     });
     for (const StageTimes& part : times) times_ += part;
 
     Stopwatch watch;
-    PairSums sums = sum_rank_products(ranks.data(), models_.size(), cells);
+    PairSums sums = sum_rank_products(ranks.data(), models.size(), cells);
     times_.pairs += watch.lap();
     return {std::move(sums), std::move(facts)};
   }
 
-  StageTimes times() const override { return times_; }
-
- private:
-  std::vector<ModelShape> models_;
   std::shared_ptr<Workshop> workshop_;
   Buffer ranks_;
   StageTimes times_;
@@ -109,14 +109,14 @@ class CpuEngine final : public Engine {
 MemoryNeeds memory_needs(const StudyShape& study) {
   const std::size_t cells = cell_count(study.max_words);
   return {
-      .per_engine = study.models.size() * rank_stride(cells) * sizeof(std::int32_t),
+      .per_model = rank_stride(cells) * sizeof(std::int32_t),
       .per_thread = DistinctRows::memory(study) + RsmMemory::bound(study) + Ranker::memory(cells)};
 }
 
 std::vector<std::unique_ptr<Engine>> make_engines(const StudyShape& study, std::size_t count) {
   const auto workshop = std::make_shared<Workshop>();
   std::vector<std::unique_ptr<Engine>> engines(count);
-  for (auto& engine : engines) engine = std::make_unique<CpuEngine>(study.models, workshop);
+  for (auto& engine : engines) engine = std::make_unique<CpuEngine>(study, workshop);
   return engines;
 }
 

@@ -10,7 +10,7 @@ namespace rsa::cpu {
 
 /// The most host memory that a study takes, in bytes.
 struct MemoryNeeds {
-  std::size_t per_engine = 0;  ///< One sample's ranks.
+  std::size_t per_model = 0;   ///< One RSM's ranks, for each engine's resident models.
   std::size_t per_thread = 0;  ///< One RSM in the making.
 };
 

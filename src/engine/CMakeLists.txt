@@ -1,1 +1,1 @@
-rsa_library(engine distinct_rows.cpp operands.cpp pair_sums.cpp row_loops.cpp)
+rsa_library(engine distinct_rows.cpp engine.cpp operands.cpp pair_sums.cpp row_loops.cpp)

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/precision.hpp"
@@ -24,6 +26,11 @@ struct ModelShape {
 struct StudyShape {
   std::size_t max_words = 0;
   std::vector<ModelShape> models;
+  /// If fewer than all (but two at least), an engine holds only that many models' ranks. It then
+  /// takes blocks of models two at a time, and makes each RSM once for every other block.
+  std::size_t most_resident = SIZE_MAX;
+
+  std::size_t resident() const { return std::min(models.size(), most_resident); }
 
   std::size_t widest() const {
     std::size_t dim = 0;
@@ -59,13 +66,24 @@ struct Comparison {
 /// Compares the models on one sample at a time. Several engines may share a device.
 class Engine {
  public:
+  explicit Engine(StudyShape study) : study_(std::move(study)) {}
   virtual ~Engine() = default;
 
   /// Ranks each model's RSM and sums the products of ranks for every pair. Waits for the device.
   /// The sums depend on the rows and the kind of device alone. Throws RunError if the device fails.
-  virtual Comparison compare(const SampleRows& sample) = 0;
+  Comparison compare(const SampleRows& sample);
 
   virtual StageTimes times() const = 0;
+
+ protected:
+  const StudyShape& study() const { return study_; }
+
+ private:
+  /// As compare(), for those models alone: no more than study().resident(), in ascending order.
+  virtual Comparison compare_models(const SampleRows& sample,
+                                    std::span<const std::size_t> models) = 0;
+
+  StudyShape study_;
 };
 
 }  // namespace rsa

@@ -39,7 +39,10 @@ const Library& cublas() {
 }
 
 void check(cublasStatus_t status, const char* doing) {
-  if (status != CUBLAS_STATUS_SUCCESS) fail(doing, cublas().status_text(status));
+  if (status == CUBLAS_STATUS_SUCCESS) return;
+  const std::string message = failure_message(doing, cublas().status_text(status));
+  if (status == CUBLAS_STATUS_ALLOC_FAILED) throw OutOfMemory(message);
+  throw RunError(message);
 }
 
 // cuBLAS counts in columns: it sees the rows transposed, and its lower triangle is our upper one.
@@ -59,7 +62,7 @@ const std::string& Blas::why_missing() { return cublas().why_missing; }
 
 Blas::Blas(cudaStream_t stream) {
   constexpr const char* kDoing = "starting cuBLAS";
-  if (!why_missing().empty()) fail(kDoing, why_missing().c_str());
+  if (!why_missing().empty()) throw RunError(why_missing());
   cublasHandle_t handle = nullptr;
   check(cublas().create(&handle), kDoing);
   handle_.reset(handle);

@@ -1,18 +1,17 @@
 #include "gpu/cuda_owners.hpp"
 
-#include <string>
-
-#include "rsa/error.hpp"
-
 namespace rsa::gpu {
 
-void fail(const char* doing, const char* cause) {
-  throw RunError(std::string("the GPU failed while ") + doing + ": " + cause +
-                 "\n  check the card with nvidia-smi and run again, or use --device cpu");
+std::string failure_message(const char* doing, const char* cause) {
+  return std::string("the GPU failed while ") + doing + ": " + cause +
+         "\n  check the card with nvidia-smi and run again, or use --device cpu";
 }
 
 void check(cudaError_t status, const char* doing) {
-  if (status != cudaSuccess) fail(doing, cudaGetErrorString(status));
+  if (status == cudaSuccess) return;
+  const std::string message = failure_message(doing, cudaGetErrorString(status));
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
+  throw RunError(message);
 }
 
 void Release::operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }

@@ -6,14 +6,22 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
 #include <type_traits>
+
+#include "rsa/error.hpp"
 
 namespace rsa::gpu {
 
-/// Throws RunError. `doing` completes "the GPU failed while ...".
-[[noreturn]] void fail(const char* doing, const char* cause);
+class OutOfMemory : public RunError {
+ public:
+  using RunError::RunError;
+};
 
-/// Fails unless the call succeeded.
+/// `doing` completes "the GPU failed while ...".
+std::string failure_message(const char* doing, const char* cause);
+
+/// Throws OutOfMemory or another RunError unless the call succeeded.
 void check(cudaError_t status, const char* doing);
 
 // A destructor cannot report a failure, and after a fault these all repeat the one reported.

@@ -8,7 +8,7 @@ namespace {
 std::size_t rsms_per_sort(const StudyShape& study, std::size_t most) {
   constexpr std::size_t kKeysToFillACard = std::size_t{4} << 20;
   return std::min(
-      {most, study.models.size(), divide_up(kKeysToFillACard, cell_count(study.max_words))});
+      {most, study.resident(), divide_up(kKeysToFillACard, cell_count(study.max_words))});
 }
 
 }  // namespace

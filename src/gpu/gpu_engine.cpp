@@ -12,12 +12,14 @@
 namespace rsa::gpu {
 namespace {
 
+constexpr std::size_t kMiB = std::size_t{1} << 20;
+
 // All that comes down from the device for a sample, in one piece.
 struct Totals {
   Totals(const StudyShape& study, Carver& memory) {
     const std::size_t before = memory.bytes();
-    sums = memory.take<kernels::SplitSum>(study.models.size() * study.models.size());
-    crowding = memory.take<kernels::CrowdingSums>(study.models.size());
+    sums = memory.take<kernels::SplitSum>(study.resident() * study.resident());
+    crowding = memory.take<kernels::CrowdingSums>(study.resident());
     bytes = memory.bytes() - before;
   }
 
@@ -33,7 +35,7 @@ struct DeviceLayout {
         float32(study, device),
         float64(study, device),
         stride(divide_up(cell_count(study.max_words), 32) * 32),
-        ranks(device.take<std::int32_t>(study.models.size() * stride)),
+        ranks(device.take<std::int32_t>(study.resident() * stride)),
         totals(study, device),
         bytes(device.bytes()) {}
 
@@ -54,7 +56,7 @@ Totals totals_in(const StudyShape& study, std::byte* block) {
 class GpuEngine final : public Engine {
  public:
   GpuEngine(const StudyShape& study, std::size_t device_bytes, const EngineOptions& options)
-      : models_(study.models),
+      : Engine(study),
         device_(options.device),
         device_memory_(allocate_on_device(device_bytes)),
         on_device_(study, Carver(device_memory_.get())),
@@ -69,44 +71,48 @@ class GpuEngine final : public Engine {
     cudaStreamSynchronize(stream_.get());
   }
 
-  Comparison compare(const SampleRows& sample) override {
-    check(cudaSetDevice(device_), "being selected");
-    const std::size_t cells = cell_count(sample.words());
-    std::vector<RowFacts> facts;
-    on_device_.float32.clear();
-    clear_totals();
-    for (std::size_t model = 0; model < models_.size(); ++model) {
-      rows_.load(sample, model, models_[model], times_);
-      facts.push_back(rows_.facts());
-      if (float32_may_serve(rows_)) {
-        rank_in_float32(model);
-      } else {
-        rank_in_float64(model);
-      }
-    }
-    times_.rsms += models_.size();
-    on_device_.float32.flush(stream_);
-    fetch_totals(cells);
-
-    const std::size_t settled = times_.float64_rsms;
-    for (std::size_t model = 0; model < models_.size(); ++model) {
-      if (crowding(model).is_harmless(cells)) continue;
-      rows_.load(sample, model, models_[model], times_);
-      rank_in_float64(model);
-    }
-    if (times_.float64_rsms > settled) {
-      clear_totals();
-      fetch_totals(cells);
-    }
-    return {kernels::join_sums(totals_.sums, models_.size()), std::move(facts)};
-  }
-
   StageTimes times() const override { return times_; }
 
  private:
-  std::int32_t* ranks(std::size_t model) const {
-    return on_device_.ranks + model * on_device_.stride;
+  // Below, `i` is a model's place among those being compared.
+  Comparison compare_models(const SampleRows& sample,
+                            std::span<const std::size_t> models) override {
+    check(cudaSetDevice(device_), "being selected");
+    const std::size_t cells = cell_count(sample.words());
+    const auto load = [&](std::size_t i) {
+      rows_.load(sample, models[i], study().models[models[i]], times_);
+    };
+    std::vector<RowFacts> facts;
+    on_device_.float32.clear();
+    clear_totals();
+    for (std::size_t i = 0; i < models.size(); ++i) {
+      load(i);
+      facts.push_back(rows_.facts());
+      if (float32_may_serve(rows_)) {
+        rank_in_float32(i);
+      } else {
+        rank_in_float64(i);
+      }
+    }
+    times_.rsms += models.size();
+    on_device_.float32.flush(stream_);
+    fetch_totals(models.size(), cells);
+
+    bool redone = false;
+    for (std::size_t i = 0; i < models.size(); ++i) {
+      if (crowding(i).is_harmless(cells)) continue;
+      load(i);
+      rank_in_float64(i);
+      redone = true;
+    }
+    if (redone) {
+      clear_totals();
+      fetch_totals(models.size(), cells);
+    }
+    return {kernels::join_sums(totals_.sums, models.size()), std::move(facts)};
   }
+
+  std::int32_t* ranks(std::size_t i) const { return on_device_.ranks + i * on_device_.stride; }
 
   template <class T>
   DeviceRsm<T> multiply(Operands<T>& operands) {
@@ -116,19 +122,19 @@ class GpuEngine final : public Engine {
     return multiplier_.multiply(operands);
   }
 
-  void rank_in_float32(std::size_t model) {
+  void rank_in_float32(std::size_t i) {
     const DeviceRsm<float> rsm = multiply(floats_);
     on_device_.float32.add(rsm,
-                           {.ranks = ranks(model),
-                            .crowding = on_device_.totals.crowding + model,
+                           {.ranks = ranks(i),
+                            .crowding = on_device_.totals.crowding + i,
                             .reach = floats_.reach(),
                             .exact = floats_.rule().zero_cosine()},
                            stream_);
   }
 
-  void rank_in_float64(std::size_t model) {
+  void rank_in_float64(std::size_t i) {
     ++times_.float64_rsms;
-    on_device_.float64.rank(multiply(doubles_), ranks(model), stream_);
+    on_device_.float64.rank(multiply(doubles_), ranks(i), stream_);
   }
 
   void clear_totals() {
@@ -136,9 +142,9 @@ class GpuEngine final : public Engine {
           "clearing the sums");
   }
 
-  void fetch_totals(std::size_t cells) {
+  void fetch_totals(std::size_t models, std::size_t cells) {
     const kernels::RankTable table{on_device_.ranks, on_device_.stride,
-                                   static_cast<std::uint32_t>(models_.size()),
+                                   static_cast<std::uint32_t>(models),
                                    static_cast<std::uint32_t>(cells)};
     stream_.queue(&StageTimes::pairs, [&](cudaStream_t stream) {
       check(kernels::sum_rank_products(table, on_device_.totals.sums, stream), "summing ranks");
@@ -149,13 +155,12 @@ class GpuEngine final : public Engine {
     stream_.finish(times_);
   }
 
-  Crowding crowding(std::size_t model) const {
-    const kernels::CrowdingSums& sums = totals_.crowding[model];
+  Crowding crowding(std::size_t i) const {
+    const kernels::CrowdingSums& sums = totals_.crowding[i];
     return {.mean = static_cast<double>(sums.others) / kCrowdingProbes,
             .mean_square = static_cast<double>(sums.squares) / kCrowdingProbes};
   }
 
-  std::vector<ModelShape> models_;
   int device_;
   DeviceMemory device_memory_;
   DeviceLayout on_device_;
@@ -169,6 +174,14 @@ class GpuEngine final : public Engine {
   StageTimes times_;
 };
 
+RunError no_room(const StudyShape& study, std::size_t needed, std::size_t free, int device) {
+  return RunError{"samples of " + std::to_string(study.max_words) + " words need " +
+                  std::to_string(divide_up(needed, kMiB)) +
+                  "M of GPU memory and some to spare, but GPU " + std::to_string(device) + " has " +
+                  std::to_string(free / kMiB) +
+                  "M free\n  use a smaller --sample-size, or --device cpu"};
+}
+
 }  // namespace
 
 std::size_t host_memory(const StudyShape& study) {
@@ -178,22 +191,29 @@ std::size_t host_memory(const StudyShape& study) {
 
 std::vector<std::unique_ptr<Engine>> make_engines(const StudyShape& study, std::size_t most,
                                                   const EngineOptions& options) {
-  constexpr std::size_t kMiB = std::size_t{1} << 20;
   check(cudaSetDevice(options.device), "being selected");
-  const std::size_t needed = DeviceLayout(study, Carver()).bytes;
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "reporting its memory");
-  if (needed > free) {
-    throw RunError("one sample needs " + std::to_string(divide_up(needed, kMiB)) +
-                   "M of GPU memory, but GPU " + std::to_string(options.device) + " has " +
-                   std::to_string(free / kMiB) +
-                   "M free\n  use a smaller --sample-size, fewer models, or --device cpu");
-  }
   // cuBLAS takes memory of its own for each engine, and kernels take some as they are loaded.
-  const std::size_t fitting = (free - free / 8) / (needed + 64 * kMiB);
-  std::vector<std::unique_ptr<Engine>> engines(std::clamp<std::size_t>(fitting, 1, most));
-  for (auto& engine : engines) engine = std::make_unique<GpuEngine>(study, needed, options);
+  constexpr std::size_t kUnplanned = 64 * kMiB;
+  const std::size_t usable = std::min(options.memory, free - std::min(free / 4, 8 * kUnplanned));
+
+  StudyShape held = study;
+  std::vector<std::unique_ptr<Engine>> engines;
+  while (engines.empty()) {
+    const std::size_t needed = DeviceLayout(held, Carver()).bytes;
+    const std::size_t fitting = needed > usable ? 0 : 1 + (usable - needed) / (needed + kUnplanned);
+    try {
+      while (engines.size() < std::min(most, fitting)) {
+        engines.push_back(std::make_unique<GpuEngine>(held, needed, options));
+      }
+    } catch (const OutOfMemory&) {
+      cudaGetLastError();  // Another process was quicker. Do with less.
+    }
+    if (engines.empty() && held.resident() <= 2) throw no_room(study, needed, free, options.device);
+    held.most_resident = std::max<std::size_t>(2, held.resident() * 3 / 4);
+  }
   return engines;
 }
 

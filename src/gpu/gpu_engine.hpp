@@ -26,11 +26,14 @@ struct EngineOptions {
   int device = 0;
   /// Time the stages with events, at a small cost in speed.
   bool time_stages = false;
+  /// Bytes of device memory to use at most.
+  std::size_t memory = SIZE_MAX;
 };
 
 /// Makes from one to `most` engines, as the device's memory allows. Each has a stream of its own
 /// and is meant for a host thread of its own, so that some read rows while others compute.
-/// Throws RunError if the device fails or has no room for one.
+/// Where not even one fits, it works in blocks of models. Throws RunError if the device fails or
+/// has no room for two models.
 std::vector<std::unique_ptr<Engine>> make_engines(const StudyShape& study, std::size_t most,
                                                   const EngineOptions& options);
 

@@ -25,9 +25,8 @@ void require_memory(std::size_t needed, const StudyShape& shape, const WorkerLim
   if (needed <= limits.memory) return;
   constexpr std::size_t kMiB = std::size_t{1} << 20;
   throw input_error(
-      fmt::format(
-          "one sample of {} words from {} models may need {}M of memory, but {}M is allowed",
-          shape.max_words, shape.models.size(), divide_up(needed, kMiB), limits.memory / kMiB),
+      fmt::format("samples of {} words may need {}M of memory, but {}M is allowed", shape.max_words,
+                  divide_up(needed, kMiB), limits.memory / kMiB),
       fmt::format("use --memory {}M or more, or a smaller --sample-size", divide_up(needed, kMiB)));
 }
 
@@ -62,13 +61,20 @@ Workers::Workers(std::string_view device, const StudyShape& shape, const WorkerL
 Workers::~Workers() = default;
 
 void Workers::start_cpu(const StudyShape& shape, const WorkerLimits& limits) {
-  const auto [per_engine, per_thread] = cpu::memory_needs(shape);
-  require_memory(per_engine + per_thread, shape, limits);
+  const auto [per_model, per_thread] = cpu::memory_needs(shape);
+  require_memory(2 * per_model + per_thread, shape, limits);
+  StudyShape held = shape;
+  if (const std::size_t room = (limits.memory - per_thread) / per_model;
+      room < shape.models.size()) {
+    // Blocks of models repeat work, so further threads get no more than half of what is left.
+    held.most_resident = limits.threads > 1 ? std::max<std::size_t>(2, room / 2) : room;
+  }
+  const std::size_t per_engine = held.resident() * per_model;
   threads_ = std::min(limits.threads, (limits.memory - per_engine) / per_thread);
   // Threads share a sample's models. Further samples are begun only to keep them all busy.
-  const std::size_t useful = std::min(threads_, 1 + divide_up(2 * threads_, shape.models.size()));
+  const std::size_t useful = std::min(threads_, 1 + divide_up(2 * threads_, held.resident()));
   const std::size_t fitting = (limits.memory - threads_ * per_thread) / per_engine;
-  engines_ = cpu::make_engines(shape, std::min({useful, fitting, limits.samples}));
+  engines_ = cpu::make_engines(held, std::min({useful, fitting, limits.samples}));
   host_memory_ = engines_.size() * per_engine + threads_ * per_thread;
 }
 

@@ -108,6 +108,18 @@ TEST_P(WholeEngine, BitsDoNotDependOnEarlierSamplesOrOnRoomToSpare) {
   EXPECT_TRUE(used->compare(small).sums == GetParam().make(small.shape())->compare(small).sums);
 }
 
+TEST_P(WholeEngine, BlocksOfModelsGiveTheSameBits) {
+  HeldSample sample = related_models(30, {5, 6, 7, 8, 9, 10}, random_);
+  sample.add(Matrix(30, Vector(3)));
+  StudyShape study = sample.shape();
+  const Comparison whole = GetParam().make(study)->compare(sample);
+  for (study.most_resident = 2; study.most_resident < 7; ++study.most_resident) {
+    const Comparison in_blocks = GetParam().make(study)->compare(sample);
+    EXPECT_TRUE(in_blocks.sums == whole.sums) << study.most_resident;
+    EXPECT_EQ(in_blocks.rows[6].zero_rows, 30);
+  }
+}
+
 TEST_P(WholeEngine, RhoIgnoresWordOrderRescalingAndRotation) {
   for (const std::size_t words : {std::size_t{12}, std::size_t{60}, kWords}) {
     const Matrix meanings = gaussian(words, 12, random_);

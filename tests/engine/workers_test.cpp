@@ -58,10 +58,12 @@ TEST(Workers, TheFirstFailureEndsTheRun) {
   EXPECT_LT(done, 99'999);
 }
 
-TEST(Workers, ThreadsGiveWayToTheMemoryLimit) {
+TEST(Workers, ThreadsAndResidentModelsGiveWayToTheMemoryLimit) {
   const StudyShape shape{1000, std::vector<ModelShape>(27, {300})};
   constexpr std::size_t kLimit = std::size_t{200} << 20;
   EXPECT_LE(Workers("cpu", shape, {64, kLimit, 100}).host_memory(), kLimit);
+  const StudyShape layers{1000, std::vector<ModelShape>(500, {300})};
+  EXPECT_LE(Workers("cpu", layers, {64, kLimit, 100}).host_memory(), kLimit);
   EXPECT_THAT(refusal([&] { Workers("cpu", shape, {1, kLimit / 10, 1}); }), HasSubstr("--memory"));
 }
 

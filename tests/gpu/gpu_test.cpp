@@ -12,6 +12,7 @@
 #include "kernels/pack.hpp"
 #include "kernels/rank.hpp"
 #include "kernels/rank_sums.hpp"
+#include "run/workers.hpp"
 #include "support/device_array.hpp"
 #include "support/rank_cases.hpp"
 
@@ -214,6 +215,34 @@ TEST_F(Kernel, SumsProductsExactlyPast64Bits) {
     EXPECT_TRUE(kernels::join_sums(split.on_host().data(), models) == reference_sums(ranks))
         << cells;
   }
+}
+
+using CudaMemory = Kernel;
+
+TEST_F(CudaMemory, TooLittleForAllModelsMeansBlocksAndTooLittleForTwoAnError) {
+  const HeldSample sample = related_models(60, std::vector<std::size_t>(20, 4), random_);
+  StudyShape roomy = sample.shape();
+  roomy.max_words = 1000;
+  const auto engines = gpu::make_engines(roomy, 4, {.memory = std::size_t{105} << 20});
+  ASSERT_EQ(engines.size(), 1);
+  EXPECT_LT(worst_difference(engines[0]->compare(sample).sums.spearman(), sample.reference()),
+            1e-15);
+  EXPECT_GT(engines[0]->times().rsms, 20);
+  EXPECT_THROW(gpu::make_engines(roomy, 1, {.memory = 1 << 20}), RunError);
+}
+
+using CudaWorkers = Kernel;
+
+TEST_F(CudaWorkers, SeveralStreamsOnEveryCardGiveTheBitsOfOne) {
+  const HeldSample sample = related_models(270, {9, 20}, random_);
+  const PairSums alone = kCuda.make(sample.shape())->compare(sample).sums;
+  Workers workers("cuda", sample.shape(), {3, std::size_t{1} << 30, 4, true});
+  std::size_t same = 0;
+  workers.run(
+      4, [&](std::size_t) { return std::make_unique<HeldSample>(sample); },
+      [&](std::size_t, const Comparison& done) { same += done.sums == alone; });
+  EXPECT_EQ(same, 4);
+  EXPECT_GT(workers.times().rank, 0);
 }
 
 }  // namespace
