@@ -137,7 +137,9 @@ def main() -> None:
             cells = [job.name, f"{three_digits(ours)} s"]
             for peer in peers:
                 theirs = time_peer(peer, models, folder / "rsa.h5", options.seconds)
-                cells.append(f"{'~' * peer.per_pair}{three_digits(theirs)} s ({theirs / ours:.1f}x)")
+                cells.append(
+                    f"{'~' * peer.per_pair}{three_digits(theirs)} s ({theirs / ours:.1f}x)"
+                )
         print("| " + " | ".join(cells) + " |", flush=True)
 
 

@@ -57,10 +57,10 @@ StageCase summing(std::size_t models) {
 std::vector<StageCase> cpu_stage_cases() {
   const std::vector<StageInput> wide = product_inputs();
   const std::vector<StageInput> tied = rank_inputs();
-  std::vector<StageCase> cases;
-  for (const StageInput& input : wide) {
-    cases.push_back(timing("cpu/product/" + input.name, input, &Rig<float>::build));
-  }
+  std::vector<StageCase> cases(wide.size());
+  std::transform(wide.begin(), wide.end(), cases.begin(), [](const StageInput& input) {
+    return timing("cpu/product/" + input.name, input, &Rig<float>::build);
+  });
   cases.insert(cases.end(), {timing("cpu/product/300-float64", wide[0], &Rig<double>::build),
                              timing("cpu/rank/no-ties", tied[0], &Rig<float>::rank),
                              timing("cpu/rank/no-ties-float64", tied[0], &Rig<double>::rank),

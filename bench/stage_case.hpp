@@ -19,7 +19,7 @@ struct StageCase {
 };
 
 template <class Work>
-double seconds(Work work) {
+double seconds(const Work& work) {
   Stopwatch watch;
   work();
   return watch.lap();

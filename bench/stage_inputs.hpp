@@ -62,7 +62,7 @@ inline std::vector<StageInput> rank_inputs() {
 class PairsInput {
  public:
   static constexpr std::uint32_t kCells = cell_count(kStageWords);
-  static constexpr std::size_t kStride = (kCells / 16 + 2) * 16;
+  static constexpr std::size_t kStride = (divide_up(kCells, 16) + 1) * 16;
 
   explicit PairsInput(std::size_t models) {
     Random random(1);

@@ -112,7 +112,7 @@ StageCase summing(std::uint32_t models) {
             const auto sums = std::make_shared<test::DeviceArray<kernels::SplitSum>>(
                 std::vector<kernels::SplitSum>(std::size_t{models} * models));
             const auto stream = std::make_shared<gpu::TimedStream>(true);
-            const auto run = [=] {
+            auto run = [=] {
               const kernels::RankTable table{ranks->data(), PairsInput::kStride, models,
                                              PairsInput::kCells};
               stream->queue(&StageTimes::pairs, [&](cudaStream_t on) {

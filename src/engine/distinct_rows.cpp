@@ -137,11 +137,11 @@ void DistinctRows::find_distinct() {
   const auto words = static_cast<std::uint32_t>(scans_.size());
   by_direction_.clear();
   for (std::uint32_t word = 0; word < words; ++word) {
-    by_direction_.emplace_back(signature(values_of_word<T>(word), scans_[word]), word);
+    by_direction_.push_back({signature(values_of_word<T>(word), scans_[word]), word});
   }
-  const auto compare = [this](const auto& a, const auto& b) {
-    if (a.first != b.first) return a.first < b.first ? -1 : 1;
-    return compare_directions<T>(a.second, b.second);
+  const auto compare = [this](const SignedWord& a, const SignedWord& b) {
+    if (a.signature != b.signature) return a.signature < b.signature ? -1 : 1;
+    return compare_directions<T>(a.word, b.word);
   };
   // A stable sort, so that each run of one direction starts with its earliest word.
   std::stable_sort(by_direction_.begin(), by_direction_.end(),
@@ -151,7 +151,7 @@ void DistinctRows::find_distinct() {
   row_of_word_.resize(words);
   for (std::size_t i = 0, run = 0; i < words; ++i) {
     if (compare(by_direction_[run], by_direction_[i]) != 0) run = i;
-    row_of_word_[by_direction_[i].second] = by_direction_[run].second;
+    row_of_word_[by_direction_[i].word] = by_direction_[run].word;
   }
   first_word_.clear();
   copies_.clear();

@@ -54,6 +54,11 @@ class DistinctRows {
   }
 
  private:
+  struct SignedWord {
+    double signature;
+    std::uint32_t word;
+  };
+
   template <class T>
   void read(const SampleRows& sample, std::size_t model, StageTimes& times);
   template <class T>
@@ -80,7 +85,7 @@ class DistinctRows {
   std::vector<std::size_t> starts_;  // Per word, and one past the last.
   std::vector<RowScan> scans_;       // Per word.
 
-  std::vector<std::pair<double, std::uint32_t>> by_direction_;
+  std::vector<SignedWord> by_direction_;
   std::vector<std::uint32_t> row_of_word_;
   std::vector<std::uint32_t> first_word_;
   std::vector<std::uint32_t> copies_;

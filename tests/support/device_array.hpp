@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "engine/engine.hpp"
@@ -44,18 +44,18 @@ class OnDevice {
   template <class... Options>
   explicit OnDevice(const StudyShape& study, Options... options) {
     gpu::Carver measure;
-    stage_.emplace(study, measure, options...);
+    const Stage unplaced(study, measure, options...);
     memory_ = gpu::allocate_on_device(measure.bytes());
     gpu::Carver device(memory_.get());
-    stage_.emplace(study, device, options...);
+    stage_ = std::make_unique<Stage>(study, device, options...);
   }
 
   Stage& operator*() { return *stage_; }
-  Stage* operator->() { return &*stage_; }
+  Stage* operator->() { return stage_.get(); }
 
  private:
   gpu::DeviceMemory memory_;
-  std::optional<Stage> stage_;
+  std::unique_ptr<Stage> stage_;
 };
 
 }  // namespace rsa::test

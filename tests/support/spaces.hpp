@@ -80,11 +80,9 @@ class HeldSample final : public SampleRows {
   }
 
   Vector reference() const {
-    std::vector<Vector> rsms;
-    for (std::size_t model = 0; model < held_.size(); ++model) {
-      rsms.push_back(reference_rsm(rows(model)));
-    }
-    return reference_spearman_of_rsms(rsms);
+    std::vector<Matrix> models(held_.size());
+    for (std::size_t model = 0; model < models.size(); ++model) models[model] = rows(model);
+    return reference_spearman(models);
   }
 
   void read(std::size_t model, std::size_t first, std::span<float> rows) const override {
