@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from bench.peers.rows import Floats
 
-Model = Floats | sparse.csr_array
+Model: TypeAlias = Floats | sparse.csr_array
 MakeModel = Callable[[np.random.Generator, int, int], Model]
 
 

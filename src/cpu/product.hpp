@@ -13,9 +13,9 @@ template <class T>
 struct Product {
   std::size_t size = 0;  ///< Rows, padded with zero rows to a multiple of kStripRows.
   std::size_t dim = 0;
-  const T* rows = nullptr;  ///< size x dim.
-  T* panels = nullptr;      ///< size x dim, aligned: the rows as the SIMD loop wants them.
-  T* cells = nullptr;       ///< size x size, aligned. Cells below the diagonal are left undefined.
+  T* rows = nullptr;    ///< size x dim.
+  T* panels = nullptr;  ///< size x dim, aligned: the rows as the SIMD loop wants them.
+  T* cells = nullptr;   ///< size x size, aligned. Cells below the diagonal are left undefined.
 };
 
 /// Fills the strip's share of `panels`. All strips are packed before any is multiplied.

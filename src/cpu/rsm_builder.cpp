@@ -23,7 +23,10 @@ std::span<const T> RsmBuilder<T>::build(const DistinctRows& rows, RsmMemory& mem
   const std::span<T> cells = memory.cells.take<T>(cell_count(rows.words()));
   const std::size_t strips = product.size / kStripRows;
 
-  parallel_for(strips, [&](std::size_t strip) { pack_strip(product, strip); });
+  parallel_for(strips, [&](std::size_t strip) {
+    write_strip(product, strip);
+    pack_strip(product, strip);
+  });
   parallel_for(strips, [&](std::size_t strip) {
     multiply_strip(product, strip, rows.size());
     const std::size_t bottom = std::min(rows.size(), (strip + 1) * kStripRows);
@@ -48,20 +51,26 @@ Product<T> RsmBuilder<T>::lay_out(RsmMemory& memory) {
   if (rows.is_sparse()) sparse_.split(operands_);
   const std::size_t size = padded(rows.size());
   const std::size_t dim = rows.is_sparse() ? sparse_.common_columns() : rows.dim();
-  T* const matrix = memory.rows.take<T>(size * dim).data();
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (rows.is_sparse()) {
-      sparse_.write_common(row, matrix + row * dim);
-    } else {
-      operands_.write_row(row, matrix + row * dim);
-    }
-  }
-  std::fill(matrix + rows.size() * dim, matrix + size * dim, 0);
   return {.size = size,
           .dim = dim,
-          .rows = matrix,
+          .rows = memory.rows.take<T>(size * dim).data(),
           .panels = memory.panels.take<T>(size * dim).data(),
           .cells = memory.products.take<T>(size * size).data()};
+}
+
+template <class T>
+void RsmBuilder<T>::write_strip(const Product<T>& product, std::size_t strip) const {
+  const DistinctRows& rows = operands_.rows();
+  for (std::size_t row = strip * kStripRows; row < (strip + 1) * kStripRows; ++row) {
+    T* const out = product.rows + row * product.dim;
+    if (row >= rows.size()) {
+      std::fill_n(out, product.dim, 0);
+    } else if (rows.is_sparse()) {
+      sparse_.write_common(row, out);
+    } else {
+      operands_.write_row(row, out);
+    }
+  }
 }
 
 // Writes the values for the rows after `row` to `out`, which may be where their products are.

@@ -31,6 +31,7 @@ class RsmBuilder {
 
  private:
   Product<T> lay_out(RsmMemory& memory);
+  void write_strip(const Product<T>& product, std::size_t strip) const;
   void apply_rule(std::size_t row, const T* products, T* out) const;
   void spread_over_words(const Product<T>& product, T* cells) const;
 

@@ -5,7 +5,7 @@
 namespace rsa::cpu {
 
 template <class T>
-void SparseColumns<T>::split(Operands<T>& operands) {
+void SparseColumns<T>::split(const Operands<T>& operands) {
   rows_ = &operands.rows();
   const std::size_t size = rows_->size();
   columns_.assign(rows_->dim(), {});
@@ -53,13 +53,22 @@ void SparseColumns<T>::write_common(std::size_t row, T* out) const {
 
 template <class T>
 void SparseColumns<T>::add_rare(std::size_t row, T* products) const {
-  std::size_t at = row_starts_[row];
-  for (const std::uint32_t column : rows_->columns(row)) {
-    const T value = values_[at];
-    const Entry* const end = entries_.data() + columns_[column].end;
-    for (const Entry* entry = end - later_entries_[at++]; entry != end; ++entry) {
-      products[entry->row] += value * entry->value;
+  constexpr std::size_t kAhead = 6;  // The lists are short and far apart.
+  const std::span<const std::uint32_t> columns = rows_->columns(row);
+  const std::size_t start = row_starts_[row];
+  const auto later = [&](std::size_t i) {
+    const Entry* const end = entries_.data() + columns_[columns[i]].end;
+    return std::span(end - later_entries_[start + i], end);
+  };
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (i + kAhead < columns.size()) {
+      const std::span<const Entry> soon = later(i + kAhead);
+      __builtin_prefetch(soon.data());
+      __builtin_prefetch(soon.data() + soon.size() / 2);
+      __builtin_prefetch(soon.data() + soon.size());
     }
+    const T value = values_[start + i];
+    for (const Entry entry : later(i)) products[entry.row] += value * entry.value;
   }
 }
 

@@ -13,7 +13,7 @@ namespace rsa::cpu {
 template <class T>
 class SparseColumns {
  public:
-  void split(Operands<T>& operands);
+  void split(const Operands<T>& operands);
 
   std::size_t common_columns() const { return common_columns_; }
 

@@ -76,30 +76,28 @@ bool Operands<T>::find_axis() {
     });
     ++count;
   }
-  const double length = std::sqrt(scan_row(axis_).squares);
+  const double length = std::sqrt(squared_length(axis_));
   if (length <= count / 2) return false;
   for (double& x : axis_) x /= length;
   return true;
 }
 
-// Leaves the row's unit vector less the axis in offset_, and returns its squared length.
 template <class T>
-double Operands<T>::offset_from_axis(std::size_t row) {
-  if (row == rows_->zero_row()) {
-    std::fill(offset_.begin(), offset_.end(), 0);
-    return 0;
-  }
+double Operands<T>::squared_offset(std::size_t row) {
+  if (row == rows_->zero_row()) return 0;
   const double scale = 1 / std::sqrt(rows_->scan(row).squares);
-  return rows_->with_values(row, [&](auto values) {
-    return subtract_centre(values, scale, axis_.data(), offset_.data());
+  rows_->with_values(row, [&](auto values) {
+    std::transform(values.begin(), values.end(), axis_.begin(), offset_.begin(),
+                   [scale](double x, double axis) { return x * scale - axis; });
   });
+  return squared_length(offset_);
 }
 
 template <class T>
 bool Operands<T>::centre_within(double squared_radius) {
   squared_offsets_.clear();
   for (std::size_t row = 0; row < rows_->size(); ++row) {
-    squared_offsets_.push_back(offset_from_axis(row));
+    squared_offsets_.push_back(squared_offset(row));
     if (squared_offsets_.back() >= squared_radius) return false;
   }
   const double longest = *std::max_element(squared_offsets_.begin(), squared_offsets_.end());
@@ -134,14 +132,18 @@ RoundingReach Operands<T>::reach() const {
 }
 
 template <class T>
-void Operands<T>::write_row(std::size_t row, T* out) {
-  if (!rule_.centred) {
-    rows_->with_values(row, [out](auto values) { std::copy(values.begin(), values.end(), out); });
-    return;
-  }
-  offset_from_axis(row);
-  std::transform(offset_.begin(), offset_.end(), out,
-                 [gain = gain_](double x) { return static_cast<T>(x * gain); });
+void Operands<T>::write_row(std::size_t row, T* out) const {
+  rows_->with_values(row, [&](auto values) {
+    if (!rule_.centred || row == rows_->zero_row()) {
+      std::copy(values.begin(), values.end(), out);
+      return;
+    }
+    const double scale = 1 / std::sqrt(rows_->scan(row).squares);
+    std::transform(values.begin(), values.end(), axis_.begin(), out,
+                   [scale, gain = gain_](double x, double axis) {
+                     return static_cast<T>((x * scale - axis) * gain);
+                   });
+  });
 }
 
 template class Operands<float>;

@@ -32,11 +32,11 @@ class Operands {
   RoundingReach reach() const;
 
   /// Writes one operand row: rows().length(row) numbers, of the columns that rows() gives.
-  void write_row(std::size_t row, T* out);
+  void write_row(std::size_t row, T* out) const;
 
  private:
   bool find_axis();
-  double offset_from_axis(std::size_t row);
+  double squared_offset(std::size_t row);
   bool centre_within(double squared_radius);
 
   const DistinctRows* rows_ = nullptr;

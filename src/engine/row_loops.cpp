@@ -90,12 +90,6 @@ std::size_t compact(std::span<const T> row, T* values, std::uint32_t* columns) {
   return count;
 }
 
-template <class T>
-double subtract(std::span<const T> row, double scale, const double* centre, double* out) {
-  for (std::size_t i = 0; i < row.size(); ++i) out[i] = row[i] * scale - centre[i];
-  return sum_of_squares(std::span<const double>(out, row.size()));
-}
-
 }  // namespace
 
 RSA_PER_PROCESSOR RowScan scan_row(std::span<const float> row) { return scan(row); }
@@ -110,13 +104,6 @@ RSA_PER_PROCESSOR std::size_t drop_zeros(std::span<const double> row, double* va
   return compact(row, values, columns);
 }
 
-RSA_PER_PROCESSOR double subtract_centre(std::span<const float> row, double scale,
-                                         const double* centre, double* out) {
-  return subtract(row, scale, centre, out);
-}
-RSA_PER_PROCESSOR double subtract_centre(std::span<const double> row, double scale,
-                                         const double* centre, double* out) {
-  return subtract(row, scale, centre, out);
-}
+RSA_PER_PROCESSOR double squared_length(std::span<const double> row) { return sum_of_squares(row); }
 
 }  // namespace rsa

@@ -23,9 +23,6 @@ RowScan scan_row(std::span<const double> row);
 std::size_t drop_zeros(std::span<const float> row, float* values, std::uint32_t* columns);
 std::size_t drop_zeros(std::span<const double> row, double* values, std::uint32_t* columns);
 
-/// Writes row * scale - centre to `out` and returns the sum of its squares.
-double subtract_centre(std::span<const float> row, double scale, const double* centre, double* out);
-double subtract_centre(std::span<const double> row, double scale, const double* centre,
-                       double* out);
+double squared_length(std::span<const double> row);
 
 }  // namespace rsa

@@ -39,7 +39,7 @@ Multiplier::Multiplier(const StudyShape& study, const Memory& memory, TimedStrea
       blas_(stream.get()) {}
 
 template <class T>
-DeviceRsm<T> Multiplier::multiply(Operands<T>& operands) {
+DeviceRsm<T> Multiplier::multiply(const Operands<T>& operands) {
   const DistinctRows& rows = operands.rows();
   T* const cells = reinterpret_cast<T*>(memory_.products);
   uploader_.begin(memory_.arrivals);
@@ -60,7 +60,7 @@ DeviceRsm<T> Multiplier::multiply(Operands<T>& operands) {
 }
 
 template <class T>
-const T* Multiplier::send_values(Operands<T>& operands) {
+const T* Multiplier::send_values(const Operands<T>& operands) {
   const T* const values = uploader_.begin_array<T>();
   for (std::size_t row = 0; row < operands.rows().size(); ++row) {
     operands.write_row(row, uploader_.next<T>(operands.rows().length(row)));
@@ -71,7 +71,7 @@ const T* Multiplier::send_values(Operands<T>& operands) {
 
 // Only the numbers cross the bus, which is slower than multiplying the zeros.
 template <class T>
-const T* Multiplier::send_sparse_rows(Operands<T>& operands) {
+const T* Multiplier::send_sparse_rows(const Operands<T>& operands) {
   const DistinctRows& rows = operands.rows();
   kernels::SparseRows<T> sparse{.size = static_cast<std::uint32_t>(rows.size()),
                                 .dim = static_cast<std::uint32_t>(rows.dim())};
@@ -95,7 +95,7 @@ const T* Multiplier::send_sparse_rows(Operands<T>& operands) {
   return dense;
 }
 
-template DeviceRsm<float> Multiplier::multiply(Operands<float>&);
-template DeviceRsm<double> Multiplier::multiply(Operands<double>&);
+template DeviceRsm<float> Multiplier::multiply(const Operands<float>&);
+template DeviceRsm<double> Multiplier::multiply(const Operands<double>&);
 
 }  // namespace rsa::gpu

@@ -39,13 +39,13 @@ class Multiplier {
   /// Only queues the work, whose result lasts until the next call's. No call's shape depends on
   /// other models or samples, so neither do its bits. T is float or double.
   template <class T>
-  DeviceRsm<T> multiply(Operands<T>& operands);
+  DeviceRsm<T> multiply(const Operands<T>& operands);
 
  private:
   template <class T>
-  const T* send_values(Operands<T>& operands);
+  const T* send_values(const Operands<T>& operands);
   template <class T>
-  const T* send_sparse_rows(Operands<T>& operands);
+  const T* send_sparse_rows(const Operands<T>& operands);
 
   Memory memory_;
   TimedStream& stream_;
