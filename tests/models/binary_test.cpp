@@ -85,7 +85,7 @@ TEST_F(Npy, RefusesWhatIsNoSoundMatrix) {
   expect_refusal(npy("<c8", "(3, 1)", kFloats), {"'<c8'"});
   expect_refusal(npy("|O", "()", ""), {"pickled"});
   expect_refusal(npy("<f4", "(3, 1)", bytes_of<float>({1, NAN, 3})), {"'cat'", "NaN"});
-  expect_refusal(npy("<f8", "(3, 1)", bytes_of<double>({1, 2, -INFINITY})), {"'sat'"});
+  expect_refusal(npy("<f8", "(3, 1)", bytes_of<double>({1, 2, -HUGE_VAL})), {"'sat'"});
   expect_refusal(npy("<f2", "(3, 1)", bytes_of<std::uint16_t>({0x7C00, 0, 0})), {"'the'"});
 }
 

@@ -53,11 +53,9 @@ TEST_F(TextModel, IsReadHoweverItWasSaved) {
            // R
            "\"\",\"V1\",\"V2\"\n\"the\",0.5,-1.25\n\"cat\",2,0.125\n\"sat\",-3,4\n",
            "\"V1\" \"V2\"\n\"the\" 0.5 -1.25\n\"cat\" 2 0.125\n\"sat\" -3 4\n",
-           "\"w\" \"x\" \"y\"\n\"1\" \"the\" 0.5 -1.25\n\"2\" \"cat\" 2 0.125\n\"3\" \"sat\" -3 "
-           "4\n",
+           "w x y\n\"1\" \"the\" 0.5 -1.25\n\"2\" \"cat\" 2 0.125\n\"3\" \"sat\" -3 4\n",
            // spreadsheets
-           "sep=;\r\nMy "
-           "vectors;;\r\n;;\r\nWort;x;y\r\nthe;0,5;-1,25\r\n;;\r\ncat;2;0,125\r\nsat;-3;4",
+           "sep=;\r\nTitle;;\r\n;;\r\nWort;x;y\r\nthe;0,5;-1,25\r\n;;\r\ncat;2;0,125\r\nsat;-3;4",
            "the,\"0,5\",\"-1,25\"\ncat,2,\"0,125\"\nsat,-3,4\n",
        }) {
     expect_model(text);

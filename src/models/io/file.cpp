@@ -97,7 +97,7 @@ void OpenFile::discard(Extent extent) const {
                           static_cast<off_t>(extent.begin), static_cast<off_t>(extent.size()));
 }
 
-File::File(const std::filesystem::path& path) : path_(path) { open(version_); }
+File::File(std::filesystem::path path) : path_(std::move(path)) { open(version_); }
 
 OpenFile File::open() const {
   Version found;

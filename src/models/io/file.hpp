@@ -46,7 +46,7 @@ class OpenFile {
 class File {
  public:
   /// Throws InputError unless `path` is a regular file that can be read.
-  explicit File(const std::filesystem::path& path);
+  explicit File(std::filesystem::path path);
 
   /// Throws InputError if the file has changed since the constructor saw it.
   OpenFile open() const;
