@@ -5,7 +5,7 @@
 #   SIMULATOR bench/gpu_check.sh --rehearse   the same steps on small inputs; times mean nothing
 set -euo pipefail
 cd "$(dirname "$0")/.."
-build=build-gpu-check
+build="build-gpu-check"
 check=$build/gpu_check
 
 case "${1:-}" in
@@ -37,5 +37,7 @@ else
 fi
 
 $check $jobs $build/jobs
+# A simulator cannot run PyTorch, which then takes the CPU.
+[[ $jobs == jobs ]] || unset LD_PRELOAD LD_LIBRARY_PATH
 python3 -m bench.gpu.beside_torch $build/jobs
 exit $status
