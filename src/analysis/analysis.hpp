@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/inference.hpp"
+#include "results/statistics.hpp"
+#include "rsa/result.hpp"
+
+namespace rsa {
+
+/// A way to compare two RSMs, which is 1 for equal ones.
+struct Measure {
+  std::string_view name;    ///< As in a result file.
+  std::string_view title;   ///< In plain ASCII, for a terminal.
+  std::string_view label;   ///< For a figure.
+  std::string_view symbol;  ///< For a formula.
+  std::vector<double> BucketResult::*values;
+};
+
+/// Two models, as positions in Result::models.
+struct ModelPair {
+  std::size_t a = 0;
+  std::size_t b = 0;
+};
+
+/// One pair's values over a bucket's samples.
+struct PairAgreement : ModelPair, Summary {};
+
+/// One measure on one bucket.
+struct Agreement {
+  const BucketResult* bucket = nullptr;
+  std::vector<PairAgreement> pairs;  ///< (0, 1), (0, 2) ... (1, 2) ...
+  Summary over_pairs;                ///< Of the pairs' means.
+  std::size_t undefined = 0;         ///< The [sample, pair] cells that are NaN, and left out.
+
+  const std::string& name() const { return bucket->samples.bucket; }
+  /// The pairs that have a mean, the closest first.
+  std::vector<PairAgreement> ranked() const;
+  /// Those pairs' means, in the same order.
+  std::vector<double> means() const;
+};
+
+/// A test of the pairs' means in bucket `a` less those in bucket `b`.
+struct Comparison {
+  std::string a;
+  std::string b;
+  double mean_difference = 0;  ///< Over the pairs that have a mean in both.
+  SignedRankTest test;
+  double p_holm = 0;  ///< Corrected for all the comparisons of its measure.
+};
+
+struct MeasureAnalysis {
+  Measure measure;
+  std::vector<Agreement> buckets;
+  std::vector<Comparison> comparisons;  ///< Of every two buckets.
+};
+
+/// One for each measure that `result` holds. They point into it.
+std::vector<MeasureAnalysis> analyse(const Result& result);
+
+/// The values that `pair` has in a [sample, model, model], NaN included.
+std::vector<double> series_of(ModelPair pair, const std::vector<double>& values,
+                              std::size_t models);
+
+/// What a reader of the numbers must be told, a sentence each: overlapping samples and NaN cells.
+std::vector<std::string> cautions(const MeasureAnalysis& analysis);
+
+/// True if some word is in two of the samples.
+bool samples_overlap(const Samples& samples);
+
+}  // namespace rsa

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/analysis.hpp"
+
+namespace rsa {
+
+/// A table for people to read, in a terminal or on a page.
+struct SummaryTable {
+  std::string title;
+  std::string alignment;           ///< An 'l' or an 'r' for each column.
+  std::vector<std::string> cells;  ///< Row by row, the header first.
+  std::string note = {};
+
+  bool has_rows() const { return cells.size() > alignment.size(); }
+};
+
+/// Three decimals, or a dash for NaN.
+std::string rounded(double value);
+
+/// The mean, median and sd over the pairs of each bucket.
+SummaryTable agreement_table(const MeasureAnalysis& analysis);
+
+/// The closest and the furthest pair of each bucket.
+SummaryTable extremes_table(const Result& result, const MeasureAnalysis& analysis);
+
+/// One bucket's pairs with their intervals: the closest and furthest five.
+SummaryTable ranking_table(const Result& result, const Agreement& bucket);
+
+SummaryTable comparison_table(const MeasureAnalysis& analysis);
+
+}  // namespace rsa
