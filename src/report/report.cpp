@@ -1,0 +1,164 @@
+#include "report/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "analysis/delimited_output.hpp"
+#include "core/input_error.hpp"
+#include "core/utf8.hpp"
+#include "core/wording.hpp"
+#include "report/labels.hpp"
+#include "report/page.hpp"
+
+namespace rsa::report {
+namespace {
+
+// Keeps the letters of every script, and nothing that a URL, a shell or Windows would act on.
+std::string file_safe(std::string_view name) {
+  std::string safe = shortened(name, 40);
+  for (char& c : safe) {
+    const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+    if (!plain && c != '-' && (c & 0x80) == 0) c = '_';
+  }
+  return safe;
+}
+
+std::string samples_sentence(const Samples& samples) {
+  const std::string drawn = fmt::format("{} of {}", counted(samples.count(), "sample"),
+                                        counted(samples.sample_size, "word"));
+  const char* overlap = samples.count() == 1       ? ""
+                        : samples_overlap(samples) ? " The samples overlap."
+                                                   : " No word is in two samples.";
+  return fmt::format("{} from a pool of {} ({}).{}", drawn, samples.pool_size, samples.pool,
+                     overlap);
+}
+
+SummaryTable settings_table(const Result& result) {
+  const Provenance& run = result.provenance;
+  return {"Settings",
+          "ll",
+          {"setting", "value", "version", "rsa-gpu " + run.program_version, "device", run.device,
+           "seed", std::to_string(run.seed), "lower-cased", run.lowercase ? "yes" : "no",
+           "shared words", std::to_string(result.shared_words)}};
+}
+
+SummaryTable inputs_table(const Result& result) {
+  SummaryTable table = {"Models and other inputs",
+                        "rllr",
+                        {"no.", "model", "file", "fingerprint"},
+                        "A fingerprint is a hash of the content, and the same for a copy."};
+  const std::vector<InputFile>& inputs = result.provenance.inputs;
+  for (std::size_t i = 0; i < std::max(inputs.size(), result.models.size()); ++i) {
+    const bool is_model = i < result.models.size();
+    const bool is_known = i < inputs.size();
+    table.cells.insert(table.cells.end(),
+                       {is_model ? std::to_string(i + 1) : "", is_model ? result.models[i] : "",
+                        is_known ? inputs[i].path : "",
+                        is_known ? fmt::format("{:016x}", inputs[i].fingerprint) : ""});
+  }
+  return table;
+}
+
+class Report {
+ public:
+  explicit Report(const Result& result) : result_(result), names_(display_names(result.models)) {}
+
+  std::vector<File> make(std::string_view source) && {
+    const std::vector<MeasureAnalysis> analyses = analyse(result_);
+    files_.push_back({std::string(kPairsName), pairs_csv(result_, analyses)});
+    for (const MeasureAnalysis& analysis : analyses) {
+      const std::string suffix =
+          analyses.size() > 1 ? fmt::format(" ({})", analysis.measure.label) : "";
+      page_.section("Overview" + suffix);
+      add_overview(analysis);
+      for (const Agreement& bucket : analysis.buckets) {
+        page_.section(bucket.name() + suffix);
+        add_bucket(analysis.measure, bucket);
+      }
+    }
+    page_.section("How the run was made");
+    if (!result_.provenance.command.empty()) page_.code(result_.provenance.command);
+    page_.table(settings_table(result_));
+    page_.table(inputs_table(result_));
+
+    const std::string lead = fmt::format(
+        "Representational Similarity Analysis of {} in {}. A model’s similarity matrix (RSM) holds "
+        "the cosines between a sample of words from a bucket. Two models agree as far as their "
+        "RSMs do, averaged over the bucket’s samples.",
+        counted(names_.size(), "model"), counted(result_.buckets.size(), "bucket"));
+    files_.push_back({std::string(kPageName),
+                      page_.finish(fmt::format("Agreement between models: {}", source), lead)});
+    return std::move(files_);
+  }
+
+ private:
+  static constexpr std::string_view kPairsName = "pairs.csv";
+
+  void add_overview(const MeasureAnalysis& analysis) {
+    for (const std::string& sentence : cautions(analysis)) page_.caution(sentence);
+    page_.table(agreement_table(analysis));
+    add(spread_plot(analysis), analysis.measure, "spread");
+    add(frequency_plot(analysis), analysis.measure, "frequency");
+    page_.table(comparison_table(analysis));
+    page_.link(kPairsName, "has the mean, sd and 95% interval of every pair in every bucket.");
+  }
+
+  void add_bucket(const Measure& measure, const Agreement& bucket) {
+    const std::string name = file_safe(bucket.name());
+    page_.paragraph(samples_sentence(bucket.bucket->samples));
+    add(correlation_plot(names_, measure, bucket), measure, "correlations-" + name);
+    add(model_map(names_, measure, bucket), measure, "map-" + name);
+    page_.table(ranking_table(result_, bucket));
+  }
+
+  void add(const Figure& figure, const Measure& measure, std::string_view subject) {
+    const auto is_taken = [&](const std::string& name) {
+      return std::ranges::any_of(
+          files_, [&](const File& file) { return lowercase(file.name) == lowercase(name); });
+    };
+    std::string name = fmt::format("{}-{}.svg", measure.name, subject);
+    for (int copy = 2; is_taken(name); ++copy) {
+      name = fmt::format("{}-{}.{}.svg", measure.name, subject, copy);
+    }
+    page_.figure(figure, name);
+    if (!figure.svg.empty()) files_.push_back({name, figure.svg});
+  }
+
+  const Result& result_;
+  std::vector<std::string> names_;
+  Page page_;
+  std::vector<File> files_;
+};
+
+}  // namespace
+
+std::vector<File> make_report(const Result& result, std::string_view source) {
+  return Report(result).make(source);
+}
+
+void write_report(const std::vector<File>& files, const std::filesystem::path& folder,
+                  IfExists if_exists) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) {
+    throw input_error(folder, "cannot make this folder: " + error.message(),
+                      "choose another --out");
+  }
+  std::vector<OutputFile> outputs;
+  outputs.reserve(files.size());
+  for (const File& file : files) outputs.emplace_back(folder / file.name, if_exists);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    outputs[i].write([&](const std::filesystem::path& temporary) {
+      std::ofstream stream(temporary, std::ios::binary);
+      stream << files[i].text;
+      stream.close();
+      if (!stream) throw std::system_error(errno, std::generic_category());
+    });
+  }
+}
+
+}  // namespace rsa::report
