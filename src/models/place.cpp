@@ -139,7 +139,7 @@ SourcePtr Place::beside(const std::string& name) const {
 }
 
 void Place::check_choice() const {
-  if (!guessed_) return;
+  if (!archive_ || !guessed_) return;
   const Archive::Names models = those(archive_->names(), may_be_a_model);
   if (models.size() > 1) {
     throw unclear_choice(archive_->source().name(), "member", "files", models);

@@ -154,7 +154,7 @@ class TokenCollector {
   }
 
   void put(std::vector<std::string>& into, std::uint64_t row, std::string_view token) {
-    needed_ = std::max(needed_, std::max(row, row + 1));
+    needed_ = std::max({needed_, row, row + 1});  // The sum may wrap.
     if (row >= rows_) return;
     if (row >= into.size()) into.resize(row + 1);
     into[row] = token;

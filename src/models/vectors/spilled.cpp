@@ -38,7 +38,8 @@ std::unique_ptr<Records> SpilledVectors::lay_out(std::span<const Row> /*wanted*/
 void SpilledVectors::select(std::span<const Row> wanted) {
   selected_.clear();
   if (wanted.empty()) return;
-  scratch_.emplace(folder_, lay_out(wanted, 0)->extent(static_cast<Row>(wanted.size() - 1)).end);
+  scratch_ = std::make_unique<Scratch>(
+      folder_, lay_out(wanted, 0)->extent(static_cast<Row>(wanted.size() - 1)).end);
   records_ = lay_out(wanted, scratch_->begin());
   SpillWriter writer(*scratch_);
   spill(wanted, writer);

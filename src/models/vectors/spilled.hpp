@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -49,7 +48,7 @@ class SpilledVectors : public Vectors {
 
   std::filesystem::path folder_;
   std::vector<Row> selected_;
-  std::optional<Scratch> scratch_;
+  std::unique_ptr<Scratch> scratch_;
   std::unique_ptr<Records> records_;
 };
 
