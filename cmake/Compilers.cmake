@@ -18,9 +18,16 @@ if(RSA_WERROR)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${rsa_cxx_flags}>")
 
-# rsa_library(NAME SOURCE...) declares the static library rsa_NAME.
+# rsa_library(NAME SOURCE...) declares the static library rsa_NAME. Its objects serve both the
+# program and the shared library; without interposition they are inlined as a program's would be.
 function(rsa_library name)
   add_library(rsa_${name} STATIC ${ARGN})
   target_include_directories(rsa_${name} PUBLIC
     $<BUILD_INTERFACE:${RSA_ROOT}/include> $<BUILD_INTERFACE:${RSA_ROOT}/src>)
+  if(NOT name STREQUAL "cli")
+    set_target_properties(rsa_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(rsa_${name} PRIVATE
+      $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+    set_property(GLOBAL APPEND PROPERTY RSA_LIBRARY_PARTS rsa_${name})
+  endif()
 endfunction()
