@@ -76,8 +76,8 @@ Lexicon load_lexicon(const StudyOptions& options, const ReadOptions& reading) {
   return stored_counts(*open_model(source, reading), options.lexicon, word_case(options));
 }
 
-GivenBucket read_given_bucket(const fs::path& file) {
-  GivenBucket given = {printable(file.stem().string()), file, read_sample_file(file)};
+GivenBucket read_given_bucket(const fs::path& file, Observer& observer) {
+  GivenBucket given = {printable(file.stem().string()), file, read_sample_file(file, &observer)};
   const std::size_t size = given.samples.empty() ? 0 : given.samples.front().words.size();
   if (size < kFewestSampleWords || size > kMostSampleWords) {
     throw input_error(file, fmt::format("its samples have {} each", counted(size, "word")),
@@ -164,7 +164,7 @@ WordCase word_case(const StudyOptions& options) {
 }
 
 Inputs open_inputs(const StudyOptions& options, Observer& observer) {
-  const std::vector<ListedModel> listed = read_model_list(options.models);
+  const std::vector<ListedModel> listed = read_model_list(options.models, &observer);
   if (listed.size() < 2) {
     throw input_error(options.models, fmt::format("it lists {}", counted(listed.size(), "model")),
                       "a comparison needs two or more, one a line");
@@ -180,7 +180,9 @@ Inputs open_inputs(const StudyOptions& options, Observer& observer) {
     reading.scratch_folder = inputs.out->folder();
   }
   if (!options.lexicon.empty()) inputs.lexicon = load_lexicon(options, reading);
-  for (const fs::path& file : options.samples_from) inputs.given.push_back(read_given_bucket(file));
+  for (const fs::path& file : options.samples_from) {
+    inputs.given.push_back(read_given_bucket(file, observer));
+  }
   check_given_names(choose_buckets(options, inputs.lexicon ? &*inputs.lexicon : nullptr, 0),
                     inputs.given);
 

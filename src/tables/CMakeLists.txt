@@ -3,6 +3,7 @@ rsa_library(tables
   lexicon_header.cpp
   lexicon_layout.cpp
   lexicon_rows.cpp
+  lexicon_writer.cpp
   model_line.cpp
   model_list.cpp
   numbers.cpp
@@ -10,4 +11,4 @@ rsa_library(tables
   sample_file.cpp
   table.cpp
   text_file.cpp)
-target_link_libraries(rsa_tables PUBLIC rsa_core)
+target_link_libraries(rsa_tables PUBLIC rsa_core PRIVATE rsa_models)

@@ -49,8 +49,10 @@ class LayoutFinder {
     layout_.pos = columns_[kPos];
     layout_.share = columns_[kShare];
     layout_.share_in_percent = layout_.share && mostly(*layout_.share, is_above_one);
-    layout_.colon_after_word =
-        mostly(layout_.word, [](auto cell) { return cell.size() > 1 && cell.ends_with(':'); });
+    const bool named_with_tabs = !names_.empty() && table_.separator() == '\t';
+    layout_.colon_after_word = !named_with_tabs && mostly(layout_.word, [](auto cell) {
+      return cell.size() > 1 && cell.ends_with(':');
+    });
     note_unused_columns();
     return layout_;
   }
@@ -283,9 +285,7 @@ class LayoutFinder {
   LexiconLayout layout_;
 };
 
-}  // namespace
-
-double lexicon_fit(const Record& record, char separator) {
+double row_fit(const Record& record, char separator) {
   if (!has_count(record)) return 0;
   // "the 1,234" has a number either way, but only one split leaves a bare word beside it.
   const auto is_bare_word = [](std::string_view cell) {
@@ -301,6 +301,18 @@ double lexicon_fit(const Record& record, char separator) {
     return 1;
   }
   return std::ranges::any_of(record.fields, is_bare_word) ? 1.5 : 1;
+}
+
+}  // namespace
+
+Table::Fit lexicon_fit() {
+  // Tabs in both the header and a row outweigh whatever the row's word holds.
+  return [tabbed_header = false](const Record& record, char separator) mutable {
+    if (separator != '\t') return row_fit(record, separator);
+    if (has_count(record)) return tabbed_header ? 2 : row_fit(record, separator);
+    tabbed_header = tabbed_header || roles_named(record.fields) > 1;
+    return 0.0;
+  };
 }
 
 LexiconLayout find_lexicon_layout(const Table& table) { return LayoutFinder(table).find(); }

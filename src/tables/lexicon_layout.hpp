@@ -27,8 +27,8 @@ struct LexiconLayout {
   std::vector<std::string> notes;
 };
 
-/// The Table::Fit of a lexicon.
-double lexicon_fit(const Record& record, char separator);
+/// Serves one Table.
+Table::Fit lexicon_fit();
 
 /// Goes by the header's names, and by the columns' content where they say nothing. Throws
 /// InputError if the words or the counts are missing or could be in either of two columns.

@@ -31,7 +31,7 @@ struct Tally {
 class RowReader {
  public:
   explicit RowReader(const std::filesystem::path& file)
-      : table_(file, kLexiconFile, lexicon_fit), layout_(find_lexicon_layout(table_)) {}
+      : table_(file, kLexiconFile, lexicon_fit()), layout_(find_lexicon_layout(table_)) {}
 
   LexiconRows read() {
     constexpr std::size_t kMostLines = 100'000'000;

@@ -101,7 +101,8 @@ class ListReader {
   explicit ListReader(const fs::path& file)
       : table_(file, kListFile, header_fit), folder_(file.parent_path()) {}
 
-  std::vector<ListedModel> read() {
+  std::vector<ListedModel> read(Observer* observer) {
+    table_.report(observer);
     find_header();
     std::vector<ListedModel> models;
     std::map<std::string, std::size_t> line_by_name;
@@ -285,6 +286,8 @@ class ListReader {
 
 }  // namespace
 
-std::vector<ListedModel> read_model_list(const fs::path& file) { return ListReader(file).read(); }
+std::vector<ListedModel> read_model_list(const fs::path& file, Observer* observer) {
+  return ListReader(file).read(observer);
+}
 
 }  // namespace rsa

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/model.hpp"
+#include "rsa/observer.hpp"
 
 namespace rsa {
 
@@ -14,6 +15,8 @@ struct ListedModel {
 };
 
 /// The list's models in its order, with paths resolved and known to exist. Throws InputError.
-std::vector<ListedModel> read_model_list(const std::filesystem::path& file);
+/// `observer` hears of a guessed encoding.
+std::vector<ListedModel> read_model_list(const std::filesystem::path& file,
+                                         Observer* observer = nullptr);
 
 }  // namespace rsa

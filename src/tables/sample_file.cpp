@@ -129,8 +129,9 @@ void check_words(const Table& table, const Rows& rows) {
 
 }  // namespace
 
-std::vector<GivenSample> read_sample_file(const std::filesystem::path& file) {
+std::vector<GivenSample> read_sample_file(const std::filesystem::path& file, Observer* observer) {
   const Table table(file, kSampleFile, sample_fit);
+  table.report(observer);
   Rows rows;
   table.for_each_row([&](const TableRow& row) {
     const auto words = std::span(row.fields).first(row.width());

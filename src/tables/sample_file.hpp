@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "rsa/observer.hpp"
+
 namespace rsa {
 
 struct GivenSample {
@@ -13,6 +15,8 @@ struct GivenSample {
 };
 
 /// Reads one sample a line, all of one length, keeping the order. Throws InputError.
-std::vector<GivenSample> read_sample_file(const std::filesystem::path& file);
+/// `observer` hears of a guessed encoding.
+std::vector<GivenSample> read_sample_file(const std::filesystem::path& file,
+                                          Observer* observer = nullptr);
 
 }  // namespace rsa

@@ -63,6 +63,11 @@ Table::Table(std::filesystem::path file, const FileKind& kind, const Fit& fit)
   if (first_rows(1).empty()) throw error(0, fmt::format("the {} is empty", kind.name), kind.layout);
 }
 
+void Table::report(Observer* observer) const {
+  if (observer == nullptr) return;
+  for (const std::string& note : notes()) observer->note(path_.string() + ": " + note);
+}
+
 std::size_t Table::lines() const {
   return static_cast<std::size_t>(std::ranges::count(file_.text, '\n')) +
          (file_.text.ends_with('\n') ? 0 : 1);

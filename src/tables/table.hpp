@@ -9,6 +9,7 @@
 
 #include "core/delimited.hpp"
 #include "rsa/error.hpp"
+#include "rsa/observer.hpp"
 #include "tables/text_file.hpp"
 
 namespace rsa {
@@ -33,7 +34,8 @@ struct TableRow : Record {
 /// since only the caller can tell them from data. Rows hold views of the table.
 class Table {
  public:
-  /// How much a line looks like a row of the table when it is split at `separator`.
+  /// How much a line looks like a row of the table when it is split at `separator`. The lines
+  /// come in order, from the first.
   using Fit = std::function<double(const Record& record, char separator)>;
 
   /// Takes the separator with the greatest total fit. Throws InputError, also if there is no row.
@@ -43,6 +45,8 @@ class Table {
 
   char separator() const { return dialect_.separator; }
   const std::vector<std::string>& notes() const { return file_.notes; }
+  /// Passes the notes on, with the file's name, unless `observer` is null.
+  void report(Observer* observer) const;
 
   /// Counts the file's lines, which bounds its rows.
   std::size_t lines() const;

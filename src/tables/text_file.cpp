@@ -11,6 +11,7 @@
 
 #include "core/input_error.hpp"
 #include "core/text_encoding.hpp"
+#include "models/io/archive.hpp"
 
 namespace rsa {
 namespace {
@@ -24,48 +25,54 @@ std::string size_text(std::size_t bytes) {
   return bytes >= 1 << 20 ? fmt::format("{} MiB", bytes >> 20) : fmt::format("{} KiB", bytes >> 10);
 }
 
-void refuse_binary(const fs::path& file, const FileKind& kind, std::string_view head) {
-  const auto refuse = [&](std::string_view what, std::string_view remedy) {
-    throw input_error(file, fmt::format("this is {}, but a {} is plain text", what, kind.name),
-                      fmt::format("{}{}", remedy, kind.layout));
+class PipeStream final : public models::Stream {
+ public:
+  PipeStream(fs::path file, const FileKind& kind)
+      : file_(std::move(file)),
+        kind_(kind),
+        in_(file_ == "-" ? stdin : std::fopen(file_.c_str(), "rb")) {
+    if (!in_) throw unreadable();
+  }
+
+  std::size_t read(std::span<char> out) override {
+    const std::size_t got = std::fread(out.data(), 1, out.size(), in_.get());
+    if (std::ferror(in_.get()) != 0) throw unreadable();
+    return got;
+  }
+
+ private:
+  struct Close {
+    void operator()(std::FILE* stream) const {
+      if (stream != stdin) std::fclose(stream);
+    }
   };
-  if (head.starts_with("PK\3\4") || head.starts_with("\xD0\xCF\x11\xE0")) {
-    refuse("a workbook or a zip archive", "save a workbook as CSV, and unpack an archive\n");
+
+  InputError unreadable() const {
+    const std::string reason = std::generic_category().message(errno);
+    return input_error(file_, fmt::format("cannot read the {}: {}", kind_.name, reason),
+                       fmt::format("check the path\n{}", kind_.layout));
   }
-  for (const char* magic : {"\x1F\x8B", "BZh91AY", "\xFD\x37zXZ", "\x28\xB5\x2F\xFD"}) {
-    if (head.starts_with(magic)) refuse("a compressed file", "unpack it first\n");
-  }
-  const auto [encoding, mark_size] = detect_encoding(head);
-  std::string decoded;
-  if (encoding != Encoding::utf8) {
-    append_utf16(head.substr(mark_size), encoding, decoded);
-    head = decoded;
-  }
-  // Word lists made from raw text do hold a control character here and there.
-  const auto controls = std::ranges::count_if(
-      head, [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' '); });
-  if (static_cast<std::size_t>(controls) > 2 + head.size() / 50) refuse("a binary file", "");
-}
+
+  fs::path file_;
+  FileKind kind_;
+  std::unique_ptr<std::FILE, Close> in_;
+};
 
 std::string read_bytes(const fs::path& file, const FileKind& kind) {
-  const auto unreadable = [&] {
-    const std::string reason = std::generic_category().message(errno);
-    return input_error(file, fmt::format("cannot read the {}: {}", kind.name, reason),
-                       fmt::format("check the path\n{}", kind.layout));
-  };
-  const auto close = [](std::FILE* stream) { std::fclose(stream); };
-  const std::unique_ptr<std::FILE, decltype(close)> in(std::fopen(file.c_str(), "rb"), close);
-  if (!in) throw unreadable();
-  std::error_code no_size;
-  std::size_t size = fs::file_size(file, no_size);
-  if (no_size) size = 0;
+  std::error_code no_file;
+  const models::SourcePtr source =
+      fs::is_regular_file(file, no_file)
+          ? models::decompressed(std::make_shared<models::Source>(file))
+          : nullptr;
+  const auto in = source ? source->open() : open_pipe(file, kind);
+  const std::size_t size = source ? fs::file_size(file) : 0;
 
   std::string bytes;
-  do {
+  for (std::size_t got = kBlock; got == kBlock;) {
     const std::size_t before = bytes.size();
     bytes.resize(before + kBlock);
-    bytes.resize(before + std::fread(&bytes[before], 1, kBlock, in.get()));
-    if (std::ferror(in.get()) != 0) throw unreadable();
+    got = in->read(std::span(bytes).subspan(before));
+    bytes.resize(before + got);
     if (before == 0) refuse_binary(file, kind, bytes);
     if (std::max(size, bytes.size()) > kind.max_bytes) {
       throw input_error(
@@ -74,7 +81,7 @@ std::string read_bytes(const fs::path& file, const FileKind& kind) {
           kind.layout);
     }
     if (before == 0) bytes.reserve(size + kBlock);
-  } while (std::feof(in.get()) == 0);
+  }
   return bytes;
 }
 
@@ -104,6 +111,33 @@ void refuse_long_lines(const fs::path& file, const FileKind& kind, std::string_v
 }
 
 }  // namespace
+
+std::unique_ptr<models::Stream> open_pipe(const fs::path& file, const FileKind& kind) {
+  return std::make_unique<PipeStream>(file, kind);
+}
+
+void refuse_binary(const fs::path& file, const FileKind& kind, std::string_view head) {
+  const auto refuse = [&](std::string_view what, std::string_view remedy) {
+    throw input_error(file, fmt::format("this is {}, but a {} is plain text", what, kind.name),
+                      fmt::format("{}{}", remedy, kind.layout));
+  };
+  if (head.starts_with("PK\3\4") || head.starts_with("\xD0\xCF\x11\xE0")) {
+    refuse("a workbook or a zip archive", "save a workbook as CSV, and unpack an archive\n");
+  }
+  for (const char* magic : {"\x1F\x8B", "BZh91AY", "\xFD\x37zXZ", "\x28\xB5\x2F\xFD"}) {
+    if (head.starts_with(magic)) refuse("compressed data in a pipe", "name the file itself\n");
+  }
+  const auto [encoding, mark_size] = detect_encoding(head);
+  std::string decoded;
+  if (encoding != Encoding::utf8) {
+    append_utf16(head.substr(mark_size), encoding, decoded);
+    head = decoded;
+  }
+  // Word lists made from raw text do hold a control character here and there.
+  const auto controls = std::ranges::count_if(
+      head, [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' '); });
+  if (static_cast<std::size_t>(controls) > 2 + head.size() / 50) refuse("a binary file", "");
+}
 
 TextFile read_text_file(const fs::path& file, const FileKind& kind) {
   TextFile result{read_bytes(file, kind), {}};

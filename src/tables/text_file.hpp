@@ -2,9 +2,12 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "models/io/source.hpp"
 
 namespace rsa {
 
@@ -21,8 +24,14 @@ struct TextFile {
   std::vector<std::string> notes;  ///< Guesses that a user should be told of.
 };
 
-/// Reads a whole file or pipe of UTF-8, UTF-16 or Windows-1252. Throws InputError if it cannot be
-/// read, is binary or passes a limit.
+/// The bytes of what is no regular file; "-" is standard input. Failures throw InputError.
+std::unique_ptr<models::Stream> open_pipe(const std::filesystem::path& file, const FileKind& kind);
+
+/// Throws InputError unless `head`, the start of `file` once that is decompressed, is text.
+void refuse_binary(const std::filesystem::path& file, const FileKind& kind, std::string_view head);
+
+/// Reads a whole file or pipe of UTF-8, UTF-16 or Windows-1252. A file may be compressed. Throws
+/// InputError if it cannot be read, is binary or passes a limit.
 TextFile read_text_file(const std::filesystem::path& file, const FileKind& kind);
 
 }  // namespace rsa

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "support/recording_observer.hpp"
 #include "tables/cases.hpp"
 #include "tables/model_list.hpp"
 #include "tables/sample_file.hpp"
@@ -179,6 +180,13 @@ TEST_F(SampleFiles, KeepsLineNumbers) {
   ASSERT_EQ(samples.size(), 2);
   EXPECT_EQ(samples[0].line, 2);
   EXPECT_EQ(samples[1].line, 4);
+}
+
+TEST_F(SampleFiles, AndListsTellOfAGuessedEncoding) {
+  RecordingObserver heard;
+  read_sample_file(write("caf\xE9,b,c\n"), &heard);
+  read_model_list(write("caf\xE9,input.txt\n"), &heard);
+  EXPECT_THAT(heard.notes, testing::ContainsRegex("sample.*Windows-1252.*list.*Windows-1252"));
 }
 
 TEST_F(SampleFiles, Refusals) {

@@ -3,6 +3,7 @@
 
 #include "core/delimited.hpp"
 #include "core/text_encoding.hpp"
+#include "models/writers.hpp"
 #include "tables/cases.hpp"
 #include "tables/numbers.hpp"
 #include "tables/text_file.hpp"
@@ -87,6 +88,15 @@ TEST(Numbers, AreReadAsPeopleWriteThem) {
   }
 }
 
+TEST(TextFile, MayBeCompressed) {
+  const TempFolder folder;
+  const std::string text = std::string(200'000, '\n') + "é";
+  for (const char* method : {"gzip", "bzip2", "xz", "zstd"}) {
+    const auto file = folder.write("a", compressed(method, text));
+    EXPECT_TRUE(read_text_file(file, {"table", "", 1 << 20, 1 << 10}).text == text) << method;
+  }
+}
+
 TEST(TextFile, RefusesWhatItCannotRead) {
   const TempFolder folder;
   const auto message = [](const std::filesystem::path& file) {
@@ -98,7 +108,9 @@ TEST(TextFile, RefusesWhatItCannotRead) {
   EXPECT_THAT(message(folder.write("a", "a\n" + std::string(1025, 'b'))),
               HasSubstr("line 2: longer than 1 KiB"));
   EXPECT_THAT(message(folder.write("a", "PK\3\4")), HasSubstr("save a workbook as CSV"));
-  EXPECT_THAT(message(folder.write("a", "\x1F\x8B\x08")), HasSubstr("unpack"));
+  EXPECT_THAT(message(folder.write("a", "\x1F\x8B\x08")), HasSubstr("cut short"));
+  EXPECT_THAT(message(folder.write("a", compressed("gzip", std::string(4097, '\n')))),
+              HasSubstr("larger than 4 KiB"));
   EXPECT_THAT(message(folder.write("a", "\xFF\xFEx\0y"sv)), HasSubstr("ends inside a character"));
 }
 
