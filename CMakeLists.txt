@@ -12,7 +12,7 @@ include(Cuda)
 if(RSA_HAS_CUDA)
   add_subdirectory(kernels)
 endif()
-foreach(part core engine cpu gpu models tables plan results analysis report run study cli)
+foreach(part core engine cpu gpu models tables plan corpus results analysis report run study cli)
   add_subdirectory(src/${part})
 endforeach()
 

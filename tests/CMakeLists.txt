@@ -15,6 +15,6 @@ function(rsa_test part)
     PROPERTIES LABELS ${part})
 endfunction()
 
-foreach(part core engine gpu models tables plan results analysis study cli fuzz)
+foreach(part core engine gpu models tables plan corpus results analysis study cli fuzz)
   add_subdirectory(${part})
 endforeach()
