@@ -18,3 +18,7 @@ endfunction()
 foreach(part core engine gpu models tables plan corpus results analysis study cli fuzz)
   add_subdirectory(${part})
 endforeach()
+
+# scripts/check-install builds this against the packages. Here the linter and the compiler see it.
+add_executable(consumer install/consumer.cpp)
+target_link_libraries(consumer PRIVATE rsa-gpu::rsa)

@@ -10,9 +10,9 @@
 
 #include "cli/config.hpp"
 #include "cli/console.hpp"
+#include "cli/version.hpp"
 #include "core/input_error.hpp"
 #include "core/wording.hpp"
-#include "rsa/study.hpp"
 
 namespace rsa::cli {
 namespace {
@@ -137,7 +137,7 @@ void run_command_line(std::span<const std::unique_ptr<Command>> commands,
   CLI::App app("", chosen == 0 ? "rsa-gpu" : "rsa-gpu " + usage.name);
   app.formatter(std::make_shared<PlainFormatter>());
   app.set_help_flag("-h,--help", "Print this help");
-  app.set_version_flag("--version", fmt::format("rsa-gpu {}", version()), "Print the version");
+  app.set_version_flag("--version", version_line(), "Print the version");
   app.footer(footer(usages, usage));
   declare(app, usage);
   try {
