@@ -263,7 +263,7 @@ Format format_named(std::string_view name) {
 std::string describe(const Layout& layout) {
   if (layout.format == Format::conllu) return "CoNLL-U";
   if (layout.format == Format::text) return "plain text";
-  const std::string text = names()[static_cast<std::size_t>(layout.format)] + " text";
+  std::string text = names()[static_cast<std::size_t>(layout.format)] + " text";
   if (layout.format != Format::vertical) return text;
   return layout.tag ? fmt::format("{} with tags in column {}", text, *layout.tag + 1)
                     : text + " without Universal or Penn tags";

@@ -51,7 +51,8 @@ void TokenReader::read(std::string_view block) {
     const std::string_view line = take_line(block);
     const bool ends = line.size() < left;
     if (layout_.is_token_a_line() && (!ends || !unfinished_line_.empty())) {
-      if ((unfinished_line_ += line).size() > kLongestLine) {
+      unfinished_line_ += line;
+      if (unfinished_line_.size() > kLongestLine) {
         throw input_error(file_, line_, "this line is far too long to be one token",
                           "check the file, or give its --format");
       }

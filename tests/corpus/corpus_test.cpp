@@ -215,7 +215,8 @@ TEST_F(Corpus, TheProgramWritesWholeOrNotAtAll) {
   const auto run = [&](std::string_view before, std::string_view arguments) {
     const std::string line = fmt::format("cd '{}' && {} '{}' lexicon {} >/dev/null 2>&1",
                                          folder_.path().string(), before, RSA_PROGRAM, arguments);
-    const int status = std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe): one thread
+    // NOLINTNEXTLINE(concurrency-mt-unsafe,bugprone-command-processor): one thread, our own text
+    const int status = std::system(line.c_str());
     return WEXITSTATUS(status);
   };
   const fs::path out = folder_.path() / "out";
