@@ -99,6 +99,7 @@ Figure model_map(std::span<const std::string> names, const Measure& measure,
       "hold {:.0f}% of the variance; models that look close may differ in the rest.",
       measure.symbol, 100 * (dimensions[0].share + dimensions[1].share));
   std::vector<std::string> missing;
+  missing.reserve(known.left_out.size());
   for (const std::size_t model : known.left_out) missing.push_back(names[model]);
   if (!missing.empty())
     caption += fmt::format(" Left out for lack of values: {}.", comma_list(missing));
