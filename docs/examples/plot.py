@@ -9,7 +9,7 @@ import xarray
 
 def plot(result: str, picture: str) -> None:
     with xarray.open_datatree(result, engine="h5netcdf") as tree:
-        means = {name: bucket["spearman_mean"].load() for name, bucket in tree.children.items()}
+        means = {name: node.dataset["spearman_mean"].load() for name, node in tree.children.items()}
     name, matrix = next(iter(means.items()))
     models = matrix["model_a"].values
     figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.5), layout="constrained")
