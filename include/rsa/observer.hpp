@@ -24,6 +24,10 @@ class Observer {
 
   /// Where the time went, if StudyOptions::timings asks.
   virtual void timings(std::string_view /*table*/) {}
+
+  /// Once this is true, the work ends soon with rsa::Stopped. Unlike the calls above, it comes
+  /// often and from many threads at once.
+  virtual bool stop_requested() const { return false; }
 };
 
 }  // namespace rsa

@@ -33,7 +33,8 @@ struct StudyOptions {
   bool lowercase = false;
   bool accept_row_count = false;
 
-  std::vector<std::string> buckets;    ///< Without these or `samples_from`, "all".
+  std::vector<std::string> buckets;  ///< Without these, `freq_bins` or `samples_from`, "all".
+  std::optional<std::size_t> freq_bins;
   std::optional<std::size_t> samples;  ///< Unset: each bucket's own number.
   std::size_t sample_size = 1000;
   std::uint64_t seed = 0;
@@ -44,6 +45,7 @@ struct StudyOptions {
   std::string device = "auto";
   std::optional<std::size_t> threads;  ///< Unset: every core that the process may use.
   std::optional<std::size_t> memory;   ///< Bytes. Unset: half of what the process may use.
+  std::optional<Shard> shard;
   bool timings = false;
 
   std::filesystem::path out;

@@ -60,7 +60,7 @@ struct Provenance {
   std::string device;
   std::uint64_t seed = 0;
   bool lowercase = false;
-  std::vector<InputFile> inputs;  ///< The models in order, then the lexicon, then sample files.
+  std::vector<InputFile> inputs;  ///< The models in order, the lexicon, word lists, sample files.
 };
 
 struct Result {

@@ -31,6 +31,7 @@ class Command {
 };
 
 std::unique_ptr<Command> study_command();
+std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> inspect_command();
 std::unique_ptr<Command> lexicon_command();
 std::unique_ptr<Command> summary_command();

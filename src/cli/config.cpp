@@ -54,7 +54,8 @@ std::string as_text(const toml::node& node, const Binding& binding) {
 void set(const Binding& binding, const toml::node& node, const fs::path& folder) {
   const auto set_one = [&](const toml::node& value) {
     const std::string text = as_text(value, binding);
-    binding.set(binding.is_path && !text.empty() ? (folder / text).string() : text);
+    binding.set(binding.in_folder != nullptr && !text.empty() ? binding.in_folder(folder, text)
+                                                              : text);
   };
   if (node.is_array() && binding.count == Binding::Count::many) {
     for (const toml::node& item : *node.as_array()) set_one(item);

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "cli/stop_signals.hpp"
 #include "rsa/error.hpp"
 
 namespace rsa::cli {
@@ -51,6 +52,8 @@ void Console::warning(std::string_view text) {
 }
 
 void Console::timings(std::string_view table) { log_above_bar(std::string(table)); }
+
+bool Console::stop_requested() const { return StopSignals::received(); }
 
 void Console::progress(std::string_view stage, std::size_t done, std::size_t total) {
   if (notes_ == Notes::dropped) return;

@@ -32,6 +32,7 @@ class Console final : public Observer {
   void warning(std::string_view text) override;
   void progress(std::string_view stage, std::size_t done, std::size_t total) override;
   void timings(std::string_view table) override;
+  bool stop_requested() const override;
 
  private:
   void log_above_bar(const std::string& text);

@@ -24,9 +24,9 @@ int main(int argc, char** argv) {
   namespace cli = rsa::cli;
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then fails a write, as a full disk does.
   try {
-    const std::array commands = {cli::study_command(), cli::inspect_command(),
-                                 cli::lexicon_command(), cli::summary_command(),
-                                 cli::report_command()};
+    const std::array commands = {cli::study_command(),   cli::inspect_command(),
+                                 cli::lexicon_command(), cli::merge_command(),
+                                 cli::summary_command(), cli::report_command()};
     cli::run_command_line(commands, std::vector<std::string>(argv + 1, argv + argc));
     return kDone;
   } catch (const rsa::InputError& error) {

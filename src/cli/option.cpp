@@ -12,13 +12,6 @@
 namespace rsa::cli {
 namespace {
 
-std::optional<std::uint64_t> whole_number(std::string_view text) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
 std::uint64_t parse_number(const std::string& text) {
   if (const auto number = whole_number(text)) return *number;
   throw input_error(fmt::format("{} is not a whole number from 0 to 2^64 - 1", in_quotes(text)),
@@ -31,7 +24,7 @@ bool parse_flag(const std::string& text) {
 }
 
 // An empty value is most often a shell variable that was never set.
-const std::string& not_empty(const std::string& text) {
+std::string not_empty(const std::string& text) {
   if (text.empty()) throw input_error("its value is empty", "");
   return text;
 }
@@ -74,11 +67,20 @@ Binding many(std::vector<Item>& target) {
 }
 
 Binding as_path(Binding binding) {
-  binding.is_path = true;
+  binding.in_folder = [](const std::filesystem::path& folder, std::string_view value) {
+    return (folder / value).string();
+  };
   return binding;
 }
 
 }  // namespace
+
+std::optional<std::uint64_t> whole_number(std::string_view text) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
 
 Binding into(bool& target) { return {one(target, parse_flag).set, Binding::Count::flag}; }
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "rsa/options.hpp"
@@ -19,7 +20,8 @@ struct Binding {
   /// Takes one value; a flag's is "true" or "false". Throws InputError, without naming the option.
   std::function<void(const std::string&)> set;
   Count count = Count::one;
-  bool is_path = false;
+  /// For a value that holds a path: the value with that path starting at `folder`.
+  std::string (*in_folder)(const std::filesystem::path& folder, std::string_view value) = nullptr;
   std::string initial = {};  ///< The default, as --help shows it.
 };
 
@@ -30,6 +32,9 @@ struct Option {
   Binding binding;
   std::string help;
 };
+
+/// Of digits alone.
+std::optional<std::uint64_t> whole_number(std::string_view text);
 
 /// Each stores into `target`, which must outlive it, and whose present value is the default.
 Binding into(bool& target);

@@ -5,10 +5,12 @@
 #include "cli/command.hpp"
 #include "cli/config.hpp"
 #include "cli/console.hpp"
+#include "cli/shard_option.hpp"
+#include "cli/stop_signals.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "engine/stage_times.hpp"
-#include "plan/buckets.hpp"
+#include "plan/own_buckets.hpp"
 #include "results/output_file.hpp"
 #include "results/statistics.hpp"
 #include "rsa/study.hpp"
@@ -16,6 +18,8 @@
 
 namespace rsa::cli {
 namespace {
+
+constexpr std::string_view kDefaultOut = "rsa.h5";
 
 std::string figure(double value) { return std::isnan(value) ? "-" : fmt::format("{:.3f}", value); }
 
@@ -34,9 +38,15 @@ std::string agreement_table(const Result& result) {
 
 class StudyCommand final : public Command {
  public:
-  StudyCommand() { options_.out = "rsa.h5"; }
-
   Usage usage() override {
+    Binding buckets = into(options_.buckets);
+    buckets.in_folder = with_words_in;
+    Binding out = into(options_.out);
+    out.initial = kDefaultOut;
+    const Binding shard = {.set = [this](const std::string& text) {
+      options_.shard = parse_shard(text);
+      is_slurm_task_ = text == kSlurmShard;
+    }};
     return {
         .name = "",
         .summary =
@@ -48,8 +58,12 @@ class StudyCommand final : public Command {
              {"--lowercase", "", into(options_.lowercase), "Match words whatever their case"},
              {"--accept-row-count", "", into(options_.accept_row_count),
               "Read a model whose header names another number of rows than it has"},
-             {"--bucket", "NAME...", into(options_.buckets),
-              comma_list(bucket_names()) + " for all ten (default: all)"},
+             {"--bucket", "NAME...", buckets,
+              comma_list(bucket_names()) +
+                  " for all ten (default: all). Or your own, such "
+                  "as NAME=pos:VERB,count:1-240; further filters are rank:1-5000 and words:FILE"},
+             {"--freq-bins", "K", into(options_.freq_bins),
+              "K buckets, from the most frequent words to the rarest, spaced logarithmically"},
              {"--samples", "N", into(options_.samples),
               "Samples per bucket (default: 100 of all, 10 of mid-freq and of low-freq, 4 of "
               "each -mid)"},
@@ -61,7 +75,8 @@ class StudyCommand final : public Command {
              {"--low-count", "LOW:HIGH", into(options_.low_count),
               "The counts of low-freq; mid-freq and the parts of speech lie above"},
              {"--samples-from", "FILE...", into(options_.samples_from),
-              "Use these samples: one a line, with commas between the words"},
+              "Use the samples of an earlier result, or of a file with one a line and commas "
+              "between the words"},
              {"--device", "NAME", into(options_.device),
               "auto, cpu, cuda, or certain GPUs such as cuda:0,1"},
              {"--threads", "N", into(options_.threads),
@@ -70,8 +85,12 @@ class StudyCommand final : public Command {
               fmt::format("Limit on working buffers, such as 400M or 8G (default: half of the "
                           "memory, here {})",
                           byte_size(default_working_memory()))},
-             {"--out", "FILE", into(options_.out), "The result, in HDF5"},
-             {"--force", "", into(options_.force), "Replace the result if it exists"},
+             {"--shard", "K/N", shard,
+              "Compute part K, from 0, of N for rsa-gpu merge. 'slurm' takes both from a job "
+              "array"},
+             {"--out", "FILE", out, "The result, in HDF5"},
+             {"--force", "", into(options_.force),
+              "Replace the result if it exists, and another run's journal"},
              {std::string(kConfigOption), "FILE", into(config_),
               "Take options from a TOML file; the command line overrides it"},
              {"--dry-run", "", into(dry_run_), "Check every input and print the plan, then stop"},
@@ -81,30 +100,46 @@ class StudyCommand final : public Command {
             "Examples:\n"
             "  rsa-gpu --models list.txt --samples 100 --bucket low-freq\n"
             "  rsa-gpu --models list.txt --lexicon counts.tsv --bucket paper --dry-run\n\n"
+            "A run that was stopped or killed resumes when the same command is run again.\n"
             "Exit status: 0 done, 1 failed while running, 2 wrong usage or input."};
   }
 
   void run(const std::string& command_line) override {
     Stopwatch stopwatch;
     options_.command = command_line;
+    const bool names_own_output = options_.shard && (is_slurm_task_ || options_.out.empty());
+    if (options_.out.empty()) options_.out = kDefaultOut;
+    if (names_own_output) options_.out = shard_path(options_.out, *options_.shard);
     refuse_input_as_output(options_.out, {&config_, 1});
-    using enum Console::Notes;
-    Console console(quiet_ ? dropped : dry_run_ ? printed : logged);
-    if (dry_run_) {
-      check_study(options_, console);
-      console.note(fmt::format("The inputs are sound. Without --dry-run, this writes {}",
-                               options_.out.string()));
-      return;
-    }
-    const Result result = run_study(options_, console);
+    if (dry_run_) return check();
+    const Result result = run_until_stopped();
     if (quiet_) return;
-    print(fmt::format("{}Wrote {} after {}\n", agreement_table(result), options_.out.string(),
-                      duration(stopwatch.lap())));
+    print(fmt::format("{}Wrote {} after {}\n", options_.shard ? "" : agreement_table(result),
+                      options_.out.string(), duration(stopwatch.lap())));
   }
 
  private:
+  void check() const {
+    Console console(quiet_ ? Console::Notes::dropped : Console::Notes::printed);
+    check_study(options_, console);
+    console.note(fmt::format("The inputs are sound. Without --dry-run, this writes {}",
+                             options_.out.string()));
+  }
+
+  Result run_until_stopped() const {
+    const StopSignals signals;
+    try {
+      Console console(quiet_ ? Console::Notes::dropped : Console::Notes::logged);
+      return run_study(options_, console);
+    } catch (const Stopped& stop) {
+      log(fmt::format("rsa-gpu: {}\n", stop.what()));
+      StopSignals::end_process();
+    }
+  }
+
   StudyOptions options_;
   std::filesystem::path config_;
+  bool is_slurm_task_ = false;
   bool dry_run_ = false;
   bool quiet_ = false;
 };

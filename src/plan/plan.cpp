@@ -17,10 +17,12 @@
 namespace rsa {
 namespace {
 
+constexpr std::size_t kUsualSamples = 10;
+
 // Where the words of a bucket went, as lines of a message.
 std::string account_of_losses(const Bucket& bucket, const Vocabulary& vocabulary,
                               const Lexicon* lexicon) {
-  if (lexicon == nullptr || !bucket.count) {
+  if (lexicon == nullptr || (!bucket.count && bucket.pos.empty())) {
     const std::string cause = vocabulary.what_shrinks_it();
     return fmt::format("the shared vocabulary has {}\n{}{}",
                        counted(vocabulary.words().size(), "word"), cause,
@@ -35,6 +37,7 @@ std::string account_of_losses(const Bucket& bucket, const Vocabulary& vocabulary
   }
   Bucket unranked = bucket;
   unranked.rank.reset();
+  unranked.words.clear();
   const std::string found =
       fmt::format("the lexicon has {} of {}", counted(admitted, "word"), unranked.describe());
   if (lost.size() == 0) return found + "\n";
@@ -47,10 +50,13 @@ std::string account_of_losses(const Bucket& bucket, const Vocabulary& vocabulary
 
 class Pools {
  public:
-  Pools(const Vocabulary& vocabulary, const Lexicon* lexicon, std::span<const RankedWord> ranked,
-        const StudyOptions& options, Observer& observer)
+  Pools(const Vocabulary& vocabulary, const Lexicon* lexicon, const WordLists& lists,
+        std::span<const RankedWord> ranked, const StudyOptions& options, Observer& observer)
       : vocabulary_(vocabulary), lexicon_(lexicon), ranked_(ranked), options_(options) {
-    if (std::ranges::none_of(buckets(options.sample_size), &Bucket::has_filter)) return;
+    for (const auto& [file, words] : lists) {
+      listed_[file] = match_list(file, words, vocabulary, observer);
+    }
+    if (std::ranges::none_of(buckets(options.sample_size), &Bucket::goes_by_frequency)) return;
     account_for_ranks(vocabulary, lexicon, ranked, observer);
   }
 
@@ -60,8 +66,10 @@ class Pools {
     for (const Bucket& bucket : buckets(size)) {
       const std::vector<WordId> words = pool(bucket);
       if (words.size() < size) throw too_small(bucket, words.size());
-      const std::size_t samples = words.size() == size ? 1 : bucket.samples;
-      const bool overlap = samples > words.size() / size;
+      const std::size_t disjoint = words.size() / size;
+      const std::size_t samples =
+          words.size() == size ? 1 : bucket.samples.value_or(std::min(kUsualSamples, disjoint));
+      const bool overlap = samples > disjoint;
       drawn.push_back({bucket.name, bucket.describe(), words.size(),
                        overlap ? Sampling::overlapping : Sampling::disjoint, size,
                        draw_samples(words, samples, size, options_.seed, bucket.name)});
@@ -73,11 +81,19 @@ class Pools {
   std::vector<Bucket> buckets(std::size_t sample_size) const {
     StudyOptions resized = options_;
     resized.sample_size = sample_size;
-    return choose_buckets(resized, lexicon_, vocabulary_.words().size());
+    return choose_buckets(resized, lexicon_, ranked_.size());
   }
 
   std::vector<WordId> pool(const Bucket& bucket) const {
-    if (bucket.has_filter()) return bucket.pool(ranked_);
+    if (!bucket.words.empty()) {
+      const std::vector<WordId>& listed = listed_.at(bucket.words);
+      if (!bucket.goes_by_frequency()) return listed;
+      std::vector<RankedWord> ranked(ranked_.begin(), ranked_.end());
+      std::erase_if(
+          ranked, [&](const RankedWord& a) { return !std::ranges::binary_search(listed, a.word); });
+      return bucket.pool(ranked);
+    }
+    if (bucket.goes_by_frequency()) return bucket.pool(ranked_);
     std::vector<WordId> all(vocabulary_.words().size());
     std::iota(all.begin(), all.end(), 0);
     return all;
@@ -99,14 +115,15 @@ class Pools {
     std::string remedy = fits >= kFewestSampleWords
                              ? fmt::format("use --sample-size {} or less", fits)
                              : "check that the inputs spell words alike; --lowercase ignores case";
-    if (bucket.count) {
+    if (bucket.count && std::ranges::count(bucket_names(), bucket.name) > 0) {
       remedy += fmt::format("\nor suit --low-count (now {}:{}) to the size of the corpus",
                             options_.low_count.low, options_.low_count.high);
     }
+    const bool has_filter = bucket.goes_by_frequency() || !bucket.words.empty();
     return input_error(
         fmt::format("bucket '{}' has {}, but each sample needs {}", bucket.name,
                     counted(pool_size, "word"), options_.sample_size),
-        (bucket.has_filter() ? "it takes the shared words of " + bucket.describe() + "\n" : "") +
+        (has_filter ? "it takes these of the shared words: " + bucket.describe() + "\n" : "") +
             account_of_losses(bucket, vocabulary_, lexicon_) + remedy);
   }
 
@@ -114,6 +131,7 @@ class Pools {
   const Lexicon* lexicon_;
   std::span<const RankedWord> ranked_;
   const StudyOptions& options_;
+  std::map<std::filesystem::path, std::vector<WordId>> listed_;
 };
 
 void report(std::span<const Samples> buckets, Observer& observer) {
@@ -157,16 +175,17 @@ void keep_sampled_words(const Vocabulary& vocabulary, Plan& plan) {
 
 }  // namespace
 
-Plan make_plan(const Vocabulary& vocabulary, const Lexicon* lexicon,
+Plan make_plan(const Vocabulary& vocabulary, const Lexicon* lexicon, const WordLists& lists,
                std::span<const GivenBucket> given, const StudyOptions& options,
                Observer& observer) {
   Plan plan;
   plan.shared_words = vocabulary.words().size();
   const std::vector<RankedWord> ranked = rank_words(vocabulary, lexicon);
-  plan.buckets = Pools(vocabulary, lexicon, ranked, options, observer).draw();
+  plan.buckets = Pools(vocabulary, lexicon, lists, ranked, options, observer).draw();
   if (plan.buckets.empty() && options.samples) {
     observer.warning("--samples has no effect: every sample of --samples-from is used");
   }
+  require_shared_words(given, vocabulary);
   for (const GivenBucket& bucket : given) {
     plan.buckets.push_back(match_samples(bucket, vocabulary, observer));
   }

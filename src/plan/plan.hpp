@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "plan/given_samples.hpp"
+#include "plan/own_buckets.hpp"
 #include "plan/vocabulary.hpp"
 #include "rsa/observer.hpp"
 #include "rsa/options.hpp"
@@ -21,9 +22,10 @@ struct Plan {
   std::vector<Samples> buckets;        ///< The drawn ones, then the given ones.
 };
 
-/// Draws the samples, and tells the observer about each pool. `lexicon` may be null. Throws
-/// InputError if a pool cannot fill one sample, saying why not.
-Plan make_plan(const Vocabulary& vocabulary, const Lexicon* lexicon,
+/// Draws the samples, and tells the observer about each pool. `lexicon` may be null, and `lists`
+/// has every file that a bucket names. Throws InputError if a pool cannot fill one sample, saying
+/// why not.
+Plan make_plan(const Vocabulary& vocabulary, const Lexicon* lexicon, const WordLists& lists,
                std::span<const GivenBucket> given, const StudyOptions& options, Observer& observer);
 
 }  // namespace rsa

@@ -61,4 +61,30 @@ void Descriptor::flush() const {
   checked([&] { return fsync(number_); });
 }
 
+// Record locks reach across the nodes of NFS, Lustre and GPFS, where flock(2) may not. This kind
+// belongs to the descriptor, so it also keeps two threads apart and outlasts other descriptors.
+Descriptor::Lock Descriptor::try_lock() const {
+  struct flock range {};
+  range.l_type = F_WRLCK;
+  range.l_start = off_t{1} << 50;  // Past any data, since SMB bars others from locked bytes.
+  range.l_len = 1;
+  if (fcntl(number_, F_OFD_SETLK, &range) == 0) return Lock::held;
+  return errno == EAGAIN || errno == EACCES || errno == EINTR ? Lock::busy : Lock::unsupported;
+}
+
+bool Descriptor::is_named(const std::filesystem::path& path) const {
+  struct stat opened {};
+  struct stat named {};
+  checked([&] { return fstat(number_, &opened); });
+  return stat(path.c_str(), &named) == 0 && named.st_dev == opened.st_dev &&
+         named.st_ino == opened.st_ino;
+}
+
+void flush_folder(const std::filesystem::path& folder) {
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  fsync(descriptor);
+  close(descriptor);
+}
+
 }  // namespace rsa

@@ -17,7 +17,6 @@ class Descriptor {
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor();
 
-  int number() const { return number_; }
   std::uint64_t size() const;
 
   /// Fewer bytes only at the file's end.
@@ -28,8 +27,19 @@ class Descriptor {
   /// Waits until the disk has what was written.
   void flush() const;
 
+  enum class Lock { held, busy, unsupported };
+
+  /// Takes a lock that lasts until this object ends, or its process. The file is open for writing.
+  Lock try_lock() const;
+
+  /// Whether `path` still leads to this file.
+  bool is_named(const std::filesystem::path& path) const;
+
  private:
   int number_;
 };
+
+/// Makes a new or changed name outlast a power cut, where the file system allows it.
+void flush_folder(const std::filesystem::path& folder);
 
 }  // namespace rsa

@@ -66,9 +66,15 @@ LabelledGroup::Axis LabelledGroup::labelled_axis(const char* name,
 }
 
 LabelledGroup::Axis LabelledGroup::numbered_axis(const char* name, std::size_t length) const {
-  std::vector<std::int64_t> numbers(length);
+  std::vector<std::size_t> numbers(length);
   std::iota(numbers.begin(), numbers.end(), 0);
-  return axis(name, H5T_NATIVE_INT64, length, numbers.data());
+  return numbered_axis(name, numbers);
+}
+
+LabelledGroup::Axis LabelledGroup::numbered_axis(const char* name,
+                                                 std::span<const std::size_t> numbers) const {
+  const std::vector<std::int64_t> labels(numbers.begin(), numbers.end());
+  return axis(name, H5T_NATIVE_INT64, labels.size(), labels.data());
 }
 
 void LabelledGroup::numbers(const char* name, Axes axes, std::span<const double> values) const {

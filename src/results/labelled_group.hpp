@@ -33,6 +33,7 @@ class LabelledGroup {
   Axis labelled_axis(const char* name, std::span<const std::string> labels) const;
   /// Labelled 0, 1, 2 and so on.
   Axis numbered_axis(const char* name, std::size_t length) const;
+  Axis numbered_axis(const char* name, std::span<const std::size_t> numbers) const;
 
   void numbers(const char* name, Axes axes, std::span<const double> values) const;
 

@@ -7,7 +7,11 @@
 
 namespace rsa {
 
-enum class IfExists { refuse, replace };
+enum class IfExists {
+  refuse,
+  replace,
+  keep,  ///< Not refused at the start, but never replaced either.
+};
 
 /// Throws InputError if `out` is one of `inputs`, under whatever name.
 void refuse_input_as_output(const std::filesystem::path& out,
@@ -20,9 +24,14 @@ void require_disk_space(const std::filesystem::path& folder, std::uint64_t bytes
 class OutputFile {
  public:
   /// Throws InputError if the file may not or cannot be written. A symbolic link is followed.
+  /// Removes the temporary files that killed writers of this output left.
   OutputFile(const std::filesystem::path& path, IfExists if_exists);
 
   std::filesystem::path folder() const { return target_.parent_path(); }
+  const std::filesystem::path& target() const { return target_; }
+
+  /// Throws the InputError of IfExists::refuse if the file exists.
+  void require_absent() const;
 
   /// Has `fill` write a temporary file in folder(), flushes that to the disk, and renames it.
   /// Throws RunError if any of it fails, and then an earlier file is as it was.

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "core/input_error.hpp"
+#include "core/wording.hpp"
 #include "results/checksum.hpp"
 #include "results/descriptor.hpp"
 #include "results/group_reader.hpp"
@@ -74,6 +75,13 @@ Provenance read_provenance(const GroupReader& root) {
             "'input_fingerprints' is not hexadecimal");
   }
   return provenance;
+}
+
+std::optional<ShardMark> read_mark(const GroupReader& root) {
+  if (!root.has_attribute("shard_count")) return std::nullopt;
+  const Shard shard = {root.whole_attribute("shard_index"), root.whole_attribute("shard_count")};
+  require(shard.index < shard.count, "there is no shard " + to_string(shard));
+  return ShardMark{shard, root.texts_attribute("study"), {}};
 }
 
 Sampling sampling_named(const std::string& name) {
@@ -153,7 +161,7 @@ bool is_hdf5_file(const fs::path& file) {
   }
 }
 
-Result read_result(const fs::path& file) {
+StoredResult read_result_or_shard(const fs::path& file) {
   check_bytes(file);
   const hdf5::Lock lock;
   try {
@@ -163,17 +171,30 @@ Result read_result(const fs::path& file) {
     Result result;
     result.shared_words = root.whole_attribute("shared_words");
     result.provenance = read_provenance(root);
+    std::optional<ShardMark> mark = read_mark(root);
     BucketReader buckets(result);
     for (const std::string& name : root.subgroups()) {
-      buckets.add(name, GroupReader(opened, name));
-      require(result.buckets.back().samples.count() > 0,
-              fmt::format("bucket {} has no samples", in_quotes(name)));
+      const GroupReader group(opened, name);
+      buckets.add(name, group);
+      const std::size_t held = result.buckets.back().samples.count();
+      const std::size_t in_study = mark ? group.whole_attribute("study_samples") : held;
+      if (mark) mark->samples.push_back(in_study);
+      require(in_study > 0 && (!mark || held == mark->share_size(mark->samples.size() - 1)),
+              fmt::format("bucket {} has {}", in_quotes(name), counted(held, "sample")));
     }
     require(!result.buckets.empty(), "it has no bucket");
-    return result;
+    return {std::move(result), std::move(mark)};
   } catch (const hdf5::Error& error) {
     throw damaged(file, error.what());
   }
+}
+
+Result read_result(const fs::path& file) {
+  StoredResult stored = read_result_or_shard(file);
+  if (!stored.mark) return std::move(stored.result);
+  throw input_error(file,
+                    fmt::format("this is only shard {} of a study", to_string(stored.mark->shard)),
+                    "join all its shards first: rsa-gpu merge SHARD... --out rsa.h5");
 }
 
 }  // namespace rsa

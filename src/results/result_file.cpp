@@ -28,7 +28,9 @@ void write_provenance(const LabelledGroup& root, const Provenance& provenance) {
   root.attribute("input_fingerprints", fingerprints);
 }
 
-void write_bucket(const LabelledGroup& root, const Result& result, const BucketResult& bucket) {
+void write_bucket(const LabelledGroup& root, const Result& result, std::size_t number,
+                  const std::optional<ShardMark>& mark) {
+  const BucketResult& bucket = result.buckets[number];
   const Samples& samples = bucket.samples;
   const LabelledGroup group(root, samples.bucket);
   group.attribute("pool", samples.pool);
@@ -36,8 +38,10 @@ void write_bucket(const LabelledGroup& root, const Result& result, const BucketR
   group.attribute("sampling", std::string(to_string(samples.sampling)));
   if (samples.median_count) group.attribute("median_count", *samples.median_count);
   if (samples.median_rank) group.attribute("median_rank", *samples.median_rank);
+  if (mark) group.attribute("study_samples", static_cast<std::int64_t>(mark->samples[number]));
 
-  const auto sample = group.numbered_axis("sample", samples.count());
+  const auto sample = mark ? group.numbered_axis("sample", mark->share_of(number))
+                           : group.numbered_axis("sample", samples.count());
   const auto word = group.numbered_axis("word", samples.sample_size);
   const auto model_a = group.labelled_axis("model_a", result.models);
   const auto model_b = group.labelled_axis("model_b", result.models);
@@ -48,18 +52,27 @@ void write_bucket(const LabelledGroup& root, const Result& result, const BucketR
   group.text_table("words", sample, word, result.words, samples.word_ids);
 }
 
-void write_file(const Result& result, const std::filesystem::path& path) {
+void write_file(const Result& result, const std::optional<ShardMark>& mark,
+                const std::filesystem::path& path) {
   const hdf5::Lock lock;
   const hdf5::Id creation(H5Pcreate(H5P_FILE_CREATE));
   hdf5::check(H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
   hdf5::check(H5Pset_obj_track_times(creation, false));
-  hdf5::Id file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, hdf5::access_without_locking()));
+  // With this buffer, small datasets are written only as they close, where a failure goes unseen.
+  const hdf5::Id access = hdf5::access_without_locking();
+  hdf5::check(H5Pset_sieve_buf_size(access, 0));
+  hdf5::Id file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access));
   try {
     const LabelledGroup root(file);
     root.attribute("format_version", kFormatVersion);
     root.attribute("shared_words", static_cast<std::int64_t>(result.shared_words));
     write_provenance(root, result.provenance);
-    for (const BucketResult& bucket : result.buckets) write_bucket(root, result, bucket);
+    if (mark) {
+      root.attribute("shard_index", std::uint64_t{mark->shard.index});
+      root.attribute("shard_count", std::uint64_t{mark->shard.count});
+      root.attribute("study", mark->study);
+    }
+    for (std::size_t i = 0; i < result.buckets.size(); ++i) write_bucket(root, result, i, mark);
     hdf5::check(H5Fflush(file, H5F_SCOPE_LOCAL));
   } catch (...) {
     file.release();  // Closing a file that cannot be flushed leaves HDF5 with dangling pointers.
@@ -71,8 +84,9 @@ void write_file(const Result& result, const std::filesystem::path& path) {
 
 }  // namespace
 
-void write_result(const Result& result, const OutputFile& out) {
-  out.write([&](const std::filesystem::path& temporary) { write_file(result, temporary); });
+void write_result(const Result& result, const OutputFile& out,
+                  const std::optional<ShardMark>& mark) {
+  out.write([&](const std::filesystem::path& temporary) { write_file(result, mark, temporary); });
 }
 
 std::uint64_t result_file_bytes(const Result& result) {

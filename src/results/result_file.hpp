@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "results/output_file.hpp"
+#include "results/shards.hpp"
 #include "rsa/result.hpp"
 
 namespace rsa {
@@ -11,7 +13,16 @@ namespace rsa {
 inline constexpr std::int64_t kFormatVersion = 1;
 
 /// Throws RunError if the file cannot be written.
-void write_result(const Result& result, const OutputFile& out);
+void write_result(const Result& result, const OutputFile& out,
+                  const std::optional<ShardMark>& mark = {});
+
+struct StoredResult {
+  Result result;
+  std::optional<ShardMark> mark;  ///< Set for a shard, which has exactly the samples that it says.
+};
+
+/// As read_result, but accepts a shard.
+StoredResult read_result_or_shard(const std::filesystem::path& file);
 
 /// Whether it is a regular file that starts as HDF5 files do.
 bool is_hdf5_file(const std::filesystem::path& file);

@@ -7,15 +7,15 @@
 #include <bit>
 
 #include "core/input_error.hpp"
-#include "core/parallel.hpp"
 #include "core/utf8.hpp"
 #include "core/wording.hpp"
 #include "engine/engine.hpp"
 #include "plan/buckets.hpp"
 #include "plan/sampling.hpp"
+#include "results/result_file.hpp"
 #include "run/workers.hpp"
+#include "study/checkpoint.hpp"
 #include "study/machine.hpp"
-#include "study/stage_progress.hpp"
 #include "study/stored_counts.hpp"
 #include "tables/model_list.hpp"
 
@@ -25,6 +25,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMostThreads = 4096;
+constexpr std::size_t kMostBands = 100;
 
 void require_within(std::string_view option, std::size_t value, Range allowed) {
   if (allowed.contains(value)) return;
@@ -37,6 +38,7 @@ void require_within(std::string_view option, std::size_t value, Range allowed) {
 std::vector<fs::path> input_paths(const StudyOptions& options,
                                   const std::vector<ListedModel>& listed) {
   std::vector<fs::path> paths = options.samples_from;
+  for (const fs::path& file : word_list_files(options)) paths.push_back(file);
   paths.insert(paths.end(), {options.models, options.lexicon});
   // Readers find vocabularies and shards by themselves, among such files beside a model.
   constexpr std::array kCompanions = {".vocab", ".txt", ".json", ".safetensors"};
@@ -61,12 +63,29 @@ std::uint64_t fingerprint(const Lexicon& lexicon) {
   return hash;
 }
 
-std::uint64_t fingerprint(const GivenBucket& given) {
-  std::uint64_t hash = given.samples.size();
-  for (const GivenSample& sample : given.samples) {
-    for (const std::string& word : sample.words) hash = SplitMix64(hash ^ fnv1a(word)).next();
+std::uint64_t fingerprint(std::span<const std::string> words, std::uint64_t hash = 0) {
+  for (const std::string& word : words) hash = SplitMix64(hash ^ fnv1a(word)).next();
+  return hash;
+}
+
+std::uint64_t fingerprint(std::span<const GivenBucket> of_file) {
+  std::uint64_t hash = 0;
+  for (const GivenBucket& given : of_file) {
+    hash += given.samples.size();
+    for (const GivenSample& sample : given.samples) hash = fingerprint(sample.words, hash);
   }
   return hash;
+}
+
+OutputFile open_output(const StudyOptions& options, const std::vector<fs::path>& inputs) {
+  refuse_input_as_output(options.out, inputs);
+  OutputFile out(options.out, options.force ? IfExists::replace : IfExists::keep);
+  refuse_input_as_output(journal_path(out), inputs);
+  std::error_code absent;
+  if (!options.force && !options.shard && !fs::exists(journal_path(out), absent)) {
+    out.require_absent();
+  }
+  return out;
 }
 
 Lexicon load_lexicon(const StudyOptions& options, const ReadOptions& reading) {
@@ -76,15 +95,35 @@ Lexicon load_lexicon(const StudyOptions& options, const ReadOptions& reading) {
   return stored_counts(*open_model(source, reading), options.lexicon, word_case(options));
 }
 
-GivenBucket read_given_bucket(const fs::path& file, Observer& observer) {
-  GivenBucket given = {printable(file.stem().string()), file, read_sample_file(file, &observer)};
-  const std::size_t size = given.samples.empty() ? 0 : given.samples.front().words.size();
-  if (size < kFewestSampleWords || size > kMostSampleWords) {
+std::vector<GivenBucket> samples_of_result(const fs::path& file) {
+  const Result earlier = read_result(file);
+  std::vector<GivenBucket> buckets;
+  for (const BucketResult& bucket : earlier.buckets) {
+    const Samples& samples = bucket.samples;
+    std::vector<GivenSample> given(samples.count());
+    for (std::size_t i = 0; i < samples.word_ids.size(); ++i) {
+      given[i / samples.sample_size].words.push_back(earlier.words[samples.word_ids[i]]);
+    }
+    buckets.push_back({samples.bucket, file, std::move(given), samples.pool});
+  }
+  return buckets;
+}
+
+std::vector<GivenBucket> read_given_buckets(const fs::path& file, Observer& observer) {
+  std::vector<GivenBucket> buckets;
+  if (is_hdf5_file(file)) {
+    buckets = samples_of_result(file);
+  } else {
+    buckets.push_back({printable(file.stem().string()), file, read_sample_file(file, &observer)});
+  }
+  for (const GivenBucket& given : buckets) {
+    const std::size_t size = given.samples.empty() ? 0 : given.samples.front().words.size();
+    if (size >= kFewestSampleWords && size <= kMostSampleWords) continue;
     throw input_error(file, fmt::format("its samples have {} each", counted(size, "word")),
                       fmt::format("write one sample a line: {} to {} words, with commas between",
                                   kFewestSampleWords, kMostSampleWords));
   }
-  return given;
+  return buckets;
 }
 
 // Each bucket becomes a group of the result, so each needs a name of its own.
@@ -93,9 +132,11 @@ void check_given_names(const std::vector<Bucket>& drawn, const std::vector<Given
   for (const Bucket& bucket : drawn) taken.push_back(bucket.name);
   for (const GivenBucket& bucket : given) {
     if (std::ranges::count(taken, bucket.name) > 0) {
-      throw input_error(bucket.file,
-                        fmt::format("the bucket name {} is taken", in_quotes(bucket.name)),
-                        "a file of samples gives its name to its bucket, so rename the file");
+      throw input_error(
+          bucket.file, fmt::format("the bucket name {} is taken", in_quotes(bucket.name)),
+          bucket.earlier_pool
+              ? "a result brings all its buckets along, so ask for no other of that name"
+              : "a file of samples gives its name to its bucket, so rename the file");
     }
     taken.push_back(bucket.name);
   }
@@ -136,6 +177,28 @@ void report_lexicon(const fs::path& file, const Lexicon& lexicon, Observer& obse
   }
 }
 
+// Reads all but the models, and returns those files in the order of Provenance::inputs.
+std::vector<InputFile> read_tables(const StudyOptions& options, const ReadOptions& reading,
+                                   Inputs& inputs, Observer& observer) {
+  std::vector<InputFile> files;
+  if (!options.lexicon.empty()) {
+    inputs.lexicon = load_lexicon(options, reading);
+    files.push_back({options.lexicon, fingerprint(*inputs.lexicon)});
+  }
+  for (const fs::path& file : word_list_files(options)) {
+    inputs.word_lists[file] = read_word_list(file, word_case(options));
+    files.push_back({file, fingerprint(inputs.word_lists[file])});
+  }
+  for (const fs::path& file : options.samples_from) {
+    std::vector<GivenBucket> buckets = read_given_buckets(file, observer);
+    files.push_back({file, fingerprint(buckets)});
+    std::ranges::move(buckets, std::back_inserter(inputs.given));
+  }
+  check_given_names(choose_buckets(options, inputs.lexicon ? &*inputs.lexicon : nullptr, 0),
+                    inputs.given);
+  return files;
+}
+
 }  // namespace
 
 void check_options(const StudyOptions& options) {
@@ -146,6 +209,7 @@ void check_options(const StudyOptions& options) {
   }
   require_within("--sample-size", options.sample_size, {kFewestSampleWords, kMostSampleWords});
   require_within("--samples", options.samples.value_or(1), {.low = 1});
+  require_within("--freq-bins", options.freq_bins.value_or(2), {2, kMostBands});
   require_within("--threads", options.threads.value_or(1), {1, kMostThreads});
   require_within("--memory", options.memory.value_or(1), {.low = 1});
   const auto [low, high] = options.low_count;
@@ -156,6 +220,10 @@ void check_options(const StudyOptions& options) {
   if (options.lexicon.empty() && options.low_count != StudyOptions{}.low_count) {
     throw input_error("--low-count needs word counts", "give them with --lexicon FILE");
   }
+  if (options.shard && options.shard->index >= options.shard->count) {
+    throw input_error("--shard cannot be " + to_string(*options.shard),
+                      "shards count from 0: for four, write 0/4, 1/4, 2/4 and 3/4");
+  }
   Workers::check_device(options.device);
 }
 
@@ -163,7 +231,7 @@ WordCase word_case(const StudyOptions& options) {
   return options.lowercase ? WordCase::lower : WordCase::keep;
 }
 
-Inputs open_inputs(const StudyOptions& options, Observer& observer) {
+Inputs open_inputs(const StudyOptions& options, Faults faults, Observer& observer) {
   const std::vector<ListedModel> listed = read_model_list(options.models, &observer);
   if (listed.size() < 2) {
     throw input_error(options.models, fmt::format("it lists {}", counted(listed.size(), "model")),
@@ -175,36 +243,22 @@ Inputs open_inputs(const StudyOptions& options, Observer& observer) {
   ReadOptions reading;
   reading.accept_row_count = options.accept_row_count;
   if (!options.out.empty()) {
-    refuse_input_as_output(options.out, input_paths(options, listed));
-    inputs.out.emplace(options.out, options.force ? IfExists::replace : IfExists::refuse);
+    inputs.out = open_output(options, input_paths(options, listed));
     reading.scratch_folder = inputs.out->folder();
   }
-  if (!options.lexicon.empty()) inputs.lexicon = load_lexicon(options, reading);
-  for (const fs::path& file : options.samples_from) {
-    inputs.given.push_back(read_given_bucket(file, observer));
-  }
-  check_given_names(choose_buckets(options, inputs.lexicon ? &*inputs.lexicon : nullptr, 0),
-                    inputs.given);
+  const std::vector<InputFile> tables = read_tables(options, reading, inputs, observer);
 
   observer.note(fmt::format("Reading the {} models of {}", listed.size(), options.models.string()));
   inputs.models.resize(listed.size());
   inputs.files.resize(listed.size());
-  StageProgress progress(observer, "indexing models", listed.size());
-  parallel_for(listed.size(), [&](std::size_t i) {
+  for_each_model("indexing models", listed.size(), faults, observer, [&](std::size_t i) {
     inputs.models[i] = open_model(listed[i].source, reading);
     inputs.files[i] = {listed[i].source.path, inputs.models[i]->fingerprint()};
-    progress.step();
   });
   for (const ListedModel& model : listed) inputs.names.push_back(model.name);
   report_models(inputs, observer);
-
-  if (inputs.lexicon) {
-    inputs.files.push_back({options.lexicon, fingerprint(*inputs.lexicon)});
-    report_lexicon(options.lexicon, *inputs.lexicon, observer);
-  }
-  for (const GivenBucket& given : inputs.given) {
-    inputs.files.push_back({given.file, fingerprint(given)});
-  }
+  if (inputs.lexicon) report_lexicon(options.lexicon, *inputs.lexicon, observer);
+  inputs.files.insert(inputs.files.end(), tables.begin(), tables.end());
   return inputs;
 }
 

@@ -7,10 +7,12 @@
 
 #include "models/model.hpp"
 #include "plan/given_samples.hpp"
+#include "plan/own_buckets.hpp"
 #include "results/output_file.hpp"
 #include "rsa/observer.hpp"
 #include "rsa/options.hpp"
 #include "rsa/result.hpp"
+#include "study/each_model.hpp"
 #include "tables/lexicon.hpp"
 
 namespace rsa {
@@ -20,8 +22,11 @@ struct Inputs {
   std::vector<std::string> names;
   std::vector<std::unique_ptr<Model>> models;
   std::optional<Lexicon> lexicon;
+  WordLists word_lists;
   std::vector<GivenBucket> given;
   std::vector<InputFile> files;  ///< As Provenance::inputs.
+  /// Without --force it may exist even so, where it could be this very run's: as a shard, or with
+  /// its journal still beside it.
   std::optional<OutputFile> out;
 };
 
@@ -32,6 +37,6 @@ WordCase word_case(const StudyOptions& options);
 
 /// Indexes the models in parallel, and does that last, since it may take minutes and every other
 /// fault can be found in moments. Tells the observer what it read. Throws InputError.
-Inputs open_inputs(const StudyOptions& options, Observer& observer);
+Inputs open_inputs(const StudyOptions& options, Faults faults, Observer& observer);
 
 }  // namespace rsa

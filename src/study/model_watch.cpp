@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "core/input_error.hpp"
 #include "core/wording.hpp"
 
@@ -12,14 +14,14 @@ ModelWatch::ModelWatch(std::span<const std::string> names, Observer& observer)
   for (const std::string& name : names) tallies_.push_back({.name = name});
 }
 
-void ModelWatch::see(const Samples& bucket, const Comparison& comparison) {
+void ModelWatch::see(const Samples& bucket, const Outcome& outcome) {
   ++samples_;
   words_ += bucket.sample_size;
   for (std::size_t model = 0; model < tallies_.size(); ++model) {
     Tally& tally = tallies_[model];
-    const RowFacts& rows = comparison.rows[model];
+    const RowFacts& rows = outcome.rows[model];
     tally.zero_rows += rows.zero_rows;
-    if (comparison.sums.at(model, model) == 0) {
+    if (std::isnan(outcome.spearman[model * tallies_.size() + model])) {
       if (tally.constant_rsms++ > 0) continue;
       observer_.warning(fmt::format(
           "model {} has a constant RSM on a sample of '{}': every cosine is the same\n"

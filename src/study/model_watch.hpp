@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/engine.hpp"
 #include "rsa/observer.hpp"
 #include "rsa/result.hpp"
+#include "study/checkpoint.hpp"
 
 namespace rsa {
 
@@ -17,7 +17,7 @@ class ModelWatch {
   ModelWatch(std::span<const std::string> names, Observer& observer);
 
   /// Warns at once of a constant RSM, and of mostly identical rows: of each, once per model.
-  void see(const Samples& bucket, const Comparison& comparison);
+  void see(const Samples& bucket, const Outcome& outcome);
 
   /// Tells the counts of zero vectors and of constant RSMs.
   void report() const;

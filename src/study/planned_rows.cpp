@@ -25,6 +25,7 @@ class PlannedRows::View final : public SampleRows {
  private:
   template <typename Number>
   void read_as(std::size_t model, std::size_t first, std::span<Number> out) const {
+    stop_if_asked(owner_.observer_);
     const Model& source = *owner_.models_[model];
     std::vector<Row> wanted(out.size() / source.dim());
     std::ranges::transform(word_ids_.subspan(first, wanted.size()), wanted.begin(),
@@ -37,8 +38,11 @@ class PlannedRows::View final : public SampleRows {
 };
 
 PlannedRows::PlannedRows(std::vector<std::unique_ptr<Model>> models,
-                         std::vector<std::vector<Row>> rows)
-    : models_(std::move(models)), rows_(std::move(rows)) {}
+                         std::vector<std::vector<Row>> rows, Observer& observer)
+    : models_(std::move(models)),
+      rows_(std::move(rows)),
+      is_wanted_(rows_.front().size()),
+      observer_(observer) {}
 
 std::vector<ModelShape> PlannedRows::shapes() const {
   std::vector<ModelShape> shapes;
@@ -47,28 +51,29 @@ std::vector<ModelShape> PlannedRows::shapes() const {
   return shapes;
 }
 
+void PlannedRows::want(std::span<const std::uint32_t> word_ids) {
+  for (const std::uint32_t word : word_ids) is_wanted_[word] = true;
+}
+
 std::uint64_t PlannedRows::scratch_bytes() const {
+  const std::size_t words = std::count(is_wanted_.begin(), is_wanted_.end(), true);
   std::uint64_t bytes = 0;
-  for (const auto& model : models_) bytes += model->scratch_bytes(rows_.front().size());
+  for (const auto& model : models_) bytes += model->scratch_bytes(words);
   return bytes;
 }
 
-void PlannedRows::select(Observer& observer) {
-  StageProgress progress(observer, "preparing models", models_.size());
-  parallel_for(models_.size(), [&](std::size_t model) {
-    models_[model]->select(ascending_rows(model));
-    progress.step();
-  });
+void PlannedRows::select(Faults faults) {
+  for_each_model("preparing models", models_.size(), faults, observer_,
+                 [&](std::size_t model) { models_[model]->select(ascending_rows(model)); });
 }
 
 std::unique_ptr<SampleRows> PlannedRows::sample(std::span<const std::uint32_t> word_ids) const {
   return std::make_unique<View>(*this, word_ids);
 }
 
-void PlannedRows::check(Observer& observer) const {
+void PlannedRows::check() const {
   constexpr std::size_t kNumbersAtOnce = 1 << 18;
-  StageProgress progress(observer, "checking models", models_.size());
-  parallel_for(models_.size(), [&](std::size_t model) {
+  for_each_model("checking models", models_.size(), Faults::all, observer_, [&](std::size_t model) {
     const std::vector<Row> rows = ascending_rows(model);
     const std::size_t dim = models_[model]->dim();
     const std::size_t block = std::max<std::size_t>(1, kNumbersAtOnce / dim);
@@ -82,14 +87,15 @@ void PlannedRows::check(Observer& observer) const {
     parallel_for((rows.size() + block - 1) / block, [&](std::size_t i) {
       narrow ? read_block(i * block, float{}) : read_block(i * block, double{});
     });
-    progress.step();
   });
 }
 
 std::vector<Row> PlannedRows::ascending_rows(std::size_t model) const {
   // Marking the rows is quicker than sorting them.
   std::vector<bool> wanted(models_[model]->rows());
-  for (const Row row : rows_[model]) wanted[row] = true;
+  for (std::size_t word = 0; word < is_wanted_.size(); ++word) {
+    if (is_wanted_[word]) wanted[rows_[model][word]] = true;
+  }
   std::vector<Row> rows;
   rows.reserve(rows_[model].size());
   for (Row row = 0; row < wanted.size(); ++row) {

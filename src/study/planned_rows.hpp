@@ -9,6 +9,7 @@
 #include "engine/engine.hpp"
 #include "models/model.hpp"
 #include "rsa/observer.hpp"
+#include "study/each_model.hpp"
 
 namespace rsa {
 
@@ -16,21 +17,26 @@ namespace rsa {
 class PlannedRows {
  public:
   /// `rows` is [model][word], as in Plan.
-  PlannedRows(std::vector<std::unique_ptr<Model>> models, std::vector<std::vector<Row>> rows);
+  PlannedRows(std::vector<std::unique_ptr<Model>> models, std::vector<std::vector<Row>> rows,
+              Observer& observer);
 
   std::vector<ModelShape> shapes() const;
+
+  /// Adds to the words that will be read, which are none at first.
+  void want(std::span<const std::uint32_t> word_ids);
 
   /// Of temporary disk, which select() takes and this object holds until it ends.
   std::uint64_t scratch_bytes() const;
 
   /// Readies the models, in parallel. Call it once, before what follows.
-  void select(Observer& observer);
+  void select(Faults faults);
 
-  /// The vectors of those words. The view must not outlive this object or `word_ids`.
+  /// The vectors of those words. The view must not outlive this object or `word_ids`. Reading
+  /// from it throws Stopped once the observer asks for that.
   std::unique_ptr<SampleRows> sample(std::span<const std::uint32_t> word_ids) const;
 
-  /// Reads every row, only to throw InputError if one is faulty.
-  void check(Observer& observer) const;
+  /// Reads every wanted row, only to throw InputError if any is faulty.
+  void check() const;
 
  private:
   class View;
@@ -39,6 +45,8 @@ class PlannedRows {
 
   std::vector<std::unique_ptr<Model>> models_;
   std::vector<std::vector<Row>> rows_;
+  std::vector<bool> is_wanted_;
+  Observer& observer_;
 };
 
 }  // namespace rsa

@@ -4,9 +4,13 @@
 #include <mutex>
 #include <string_view>
 
-#include "rsa/observer.hpp"
+#include "rsa/study.hpp"
 
 namespace rsa {
+
+inline void stop_if_asked(const Observer& observer) {
+  if (observer.stop_requested()) throw Stopped("stopped");
+}
 
 /// Counts the steps of a stage for an observer. Steps may come from many threads at once.
 class StageProgress {

@@ -11,6 +11,7 @@
 #include "plan/plan.hpp"
 #include "results/result_file.hpp"
 #include "run/workers.hpp"
+#include "study/checkpoint.hpp"
 #include "study/inputs.hpp"
 #include "study/machine.hpp"
 #include "study/model_watch.hpp"
@@ -34,36 +35,56 @@ Plan plan_study(const Inputs& inputs, const StudyOptions& options, Observer& obs
   }
   const Vocabulary vocabulary(words, word_case(options));
   vocabulary.report(observer);
-  return make_plan(vocabulary, inputs.lexicon ? &*inputs.lexicon : nullptr, inputs.given, options,
-                   observer);
+  return make_plan(vocabulary, inputs.lexicon ? &*inputs.lexicon : nullptr, inputs.word_lists,
+                   inputs.given, options, observer);
 }
 
-// A study that is planned, with its device started and its models ready to be read.
+Facts run_facts(const Result& result, const std::optional<ShardMark>& mark) {
+  Facts facts = mark ? mark->study : facts_of(result);
+  if (mark) facts.push_back(fact("--shard", to_string(mark->shard)));
+  return facts;
+}
+
+enum class Purpose { run, check };
+
+// A study that is planned, with its device started, its earlier work taken up, and its models ready
+// to be read. Or one whose output turned out to be there already.
 class Study {
  public:
-  Study(const StudyOptions& options, Observer& observer) : options_(options), observer_(observer) {
-    plan();
-    start_device();
+  Study(const StudyOptions& options, Purpose purpose, Observer& observer)
+      : options_(options), observer_(observer) {
+    const Faults faults = purpose == Purpose::check ? Faults::all : Faults::first;
+    plan(faults);
     if (out_) {
-      require_disk_space(out_->folder(),
-                         std::max(rows_->scratch_bytes(), result_file_bytes(result_)));
+      const auto access = purpose == Purpose::run ? Journal::Access::write : Journal::Access::read;
+      checkpoint_.emplace(*out_, access, result_.models.size(), observer_);
+      if (!options_.force && adopt_output()) return;
     }
-    rows_->select(observer_);
+    start_device();
+    resume();
+    if (out_) {
+      require_disk_space(out_->folder(), journal_bytes() + std::max(rows_->scratch_bytes(),
+                                                                    result_file_bytes(result_)));
+    }
+    if (!pending_.empty()) rows_->select(faults);
     timings_.end_stage("select");
   }
 
   Result run() && {
-    compare();
-    timings_.end_stage("compare");
-    rows_.reset();  // Frees the temporary disk for the result.
-    if (out_) write_result(result_, *out_);
-    timings_.end_stage("write");
-    report_timings();
+    try {
+      if (workers_) compare_and_write();
+    } catch (const Stopped& stop) {
+      throw Stopped(stop.what() + how_to_go_on());
+    } catch (const RunError& error) {
+      throw RunError(error.what() + how_to_go_on());
+    }
+    if (checkpoint_) checkpoint_->journal().discard();
     return std::move(result_);
   }
 
   void check() && {
-    rows_->check(observer_);
+    if (!workers_) return;
+    if (!pending_.empty()) rows_->check();
     timings_.end_stage("check");
     const std::size_t models = result_.models.size();
     const std::size_t so_far = peak_memory();
@@ -72,7 +93,7 @@ class Study {
         "Memory: up to about {} ({} for words and plan, {} of working buffers, {} of correlations)",
         byte_size(so_far + workers_->host_memory() + values), byte_size(so_far),
         byte_size(workers_->host_memory()), byte_size(values)));
-    const std::uint64_t scratch = rows_->scratch_bytes();
+    const std::uint64_t scratch = rows_->scratch_bytes() + journal_bytes();
     observer_.note(fmt::format(
         "Disk: about {} for the result{}", byte_size(result_file_bytes(result_)),
         scratch > 0 ? "; until then, " + byte_size(scratch) + " of temporary files" : ""));
@@ -84,11 +105,16 @@ class Study {
   struct Place {
     BucketResult& bucket;
     std::size_t sample;
+
+    std::span<const std::uint32_t> word_ids() const {
+      const std::size_t size = bucket.samples.sample_size;
+      return std::span(bucket.samples.word_ids).subspan(sample * size, size);
+    }
   };
 
   // Ends with all of the result in place but its correlations and its device.
-  void plan() {
-    Inputs inputs = open_inputs(options_, observer_);
+  void plan(Faults faults) {
+    Inputs inputs = open_inputs(options_, faults, observer_);
     timings_.end_stage("index");
     Plan plan = plan_study(inputs, options_, observer_);
     result_.models = std::move(inputs.names);
@@ -102,8 +128,37 @@ class Study {
                           .lowercase = options_.lowercase,
                           .inputs = std::move(inputs.files)};
     out_ = std::move(inputs.out);
-    rows_ = std::make_unique<PlannedRows>(std::move(inputs.models), std::move(plan.rows));
+    rows_ =
+        std::make_unique<PlannedRows>(std::move(inputs.models), std::move(plan.rows), observer_);
+    if (options_.shard) {
+      const std::size_t all = sample_count();
+      mark_ = keep_share(result_, *options_.shard);
+      observer_.note(fmt::format("Shard {}: {} of the {}", to_string(mark_->shard), sample_count(),
+                                 counted(all, "sample")));
+    }
     timings_.end_stage("plan");
+  }
+
+  // Takes the output that is there, if this very run wrote it: a scheduler may start a task again
+  // that had just ended. Refuses any other.
+  bool adopt_output() {
+    if (!std::filesystem::exists(out_->target())) return false;
+    std::optional<StoredResult> stored;
+    try {
+      stored = read_result_or_shard(out_->target());
+    } catch (const InputError&) {
+      stored.reset();
+    }
+    const Facts facts = run_facts(result_, mark_);
+    if (!stored || run_facts(stored->result, stored->mark) != facts ||
+        !checkpoint_->is_covered_by(facts)) {
+      out_->require_absent();
+      return false;
+    }
+    result_ = std::move(stored->result);
+    observer_.note(fmt::format("Nothing is left to do: {} holds the finished work of this run",
+                               options_.out.string()));
+    return true;
   }
 
   void start_device() {
@@ -113,7 +168,7 @@ class Study {
     }
     const WorkerLimits limits = {.threads = thread_count(options_),
                                  .memory = options_.memory.value_or(default_working_memory()),
-                                 .samples = sample_count(),
+                                 .samples = std::max<std::size_t>(sample_count(), 1),
                                  .time_gpu_stages = options_.timings};
     workers_ = std::make_unique<Workers>(options_.device, shape, limits);
     result_.provenance.device = workers_->description();
@@ -123,27 +178,69 @@ class Study {
     timings_.end_stage("device start");
   }
 
-  void compare() {
-    const std::size_t cells = result_.models.size() * result_.models.size();
+  // Ends with the samples listed that remain to be compared.
+  void resume() {
     for (BucketResult& bucket : result_.buckets) {
-      bucket.spearman.resize(bucket.samples.count() * cells);
+      bucket.spearman.resize(bucket.samples.count() * result_.models.size() *
+                             result_.models.size());
     }
-    ModelWatch watch(result_.models, observer_);
-    StageProgress progress(observer_, "comparing samples", sample_count());
+    watch_.emplace(result_.models, observer_);
+    std::vector<bool> is_done(sample_count());
+    if (checkpoint_) {
+      checkpoint_->resume(run_facts(result_, mark_), workers_->description(),
+                          options_.force ? IfExists::replace : IfExists::refuse,
+                          [&](const Outcome& outcome) {
+                            if (outcome.sample >= is_done.size() || is_done[outcome.sample]) return;
+                            is_done[outcome.sample] = true;
+                            take(outcome);
+                          });
+    }
+    for (std::size_t number = 0; number < is_done.size(); ++number) {
+      if (is_done[number]) continue;
+      pending_.push_back(number);
+      rows_->want(place(number).word_ids());
+    }
+    if (done_ == 0) return;
+    observer_.note(fmt::format("Resuming: kept {} of {} from {}", done_,
+                               counted(is_done.size(), "sample"),
+                               checkpoint_->journal().path().string()));
+  }
+
+  void compare_and_write() {
+    StageProgress progress(observer_, "comparing samples", pending_.size());
     workers_->run(
-        sample_count(),
-        [&](std::size_t number) {
-          const auto [bucket, sample] = place(number);
-          const std::size_t size = bucket.samples.sample_size;
-          return rows_->sample(std::span(bucket.samples.word_ids).subspan(sample * size, size));
-        },
-        [&](std::size_t number, const Comparison& comparison) {
-          const auto [bucket, sample] = place(number);
-          std::ranges::copy(comparison.sums.spearman(), &bucket.spearman[sample * cells]);
-          watch.see(bucket.samples, comparison);
+        pending_.size(),
+        [&](std::size_t i) { return rows_->sample(place(pending_[i]).word_ids()); },
+        [&](std::size_t i, const Comparison& comparison) {
+          const Outcome outcome = {pending_[i], comparison.sums.spearman(), comparison.rows};
+          if (checkpoint_) checkpoint_->save(outcome);
+          take(outcome);
           progress.step();
         });
-    watch.report();
+    watch_->report();
+    timings_.end_stage("compare");
+    rows_.reset();  // Frees the temporary disk for the result.
+    if (out_) write_result(result_, *out_, mark_);
+    timings_.end_stage("write");
+    report_timings();
+  }
+
+  void take(const Outcome& outcome) {
+    const auto [bucket, sample] = place(outcome.sample);
+    std::ranges::copy(outcome.spearman, &bucket.spearman[sample * outcome.spearman.size()]);
+    ++done_;
+    watch_->see(bucket.samples, outcome);
+  }
+
+  std::string how_to_go_on() {
+    if (!checkpoint_ || done_ == 0) return {};
+    return fmt::format("\n  {} holds {} of {}: run the same command again to go on",
+                       checkpoint_->journal().path().string(), done_,
+                       counted(sample_count(), "sample"));
+  }
+
+  std::uint64_t journal_bytes() const {
+    return checkpoint_ ? checkpoint_->bytes_for(pending_.size()) : 0;
   }
 
   std::size_t sample_count() const {
@@ -167,7 +264,12 @@ class Study {
   Observer& observer_;
   Timings timings_;
   Result result_;
+  std::optional<ShardMark> mark_;
   std::optional<OutputFile> out_;
+  std::optional<Checkpoint> checkpoint_;
+  std::optional<ModelWatch> watch_;
+  std::vector<std::size_t> pending_;
+  std::size_t done_ = 0;
   std::unique_ptr<PlannedRows> rows_;
   std::unique_ptr<Workers> workers_;
 };
@@ -177,13 +279,14 @@ class Study {
 Result run_study(const StudyOptions& options, Observer& observer) {
   check_options(options);
   Result result;
-  with_threads(thread_count(options), [&] { result = Study(options, observer).run(); });
+  with_threads(thread_count(options),
+               [&] { result = Study(options, Purpose::run, observer).run(); });
   return result;
 }
 
 void check_study(const StudyOptions& options, Observer& observer) {
   check_options(options);
-  with_threads(thread_count(options), [&] { Study(options, observer).check(); });
+  with_threads(thread_count(options), [&] { Study(options, Purpose::check, observer).check(); });
 }
 
 std::string_view version() { return RSA_VERSION; }

@@ -1,12 +1,10 @@
-#include <sys/wait.h>
-
 #include <numeric>
 
 #include "cli/command_line.hpp"
+#include "cli/program.hpp"
 #include "cli/progress.hpp"
 #include "core/wording.hpp"
 #include "support/result_reader.hpp"
-#include "support/study_files.hpp"
 
 namespace rsa::test {
 namespace {
@@ -15,37 +13,6 @@ namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::Not;
-
-// Runs the real program through the shell, in a folder with two small models.
-class Program : public testing::Test {
- protected:
-  Program() { write_models(folder, related_models(2, 300)); }
-
-  int shell(const std::string& command) {
-    const TempFolder logs;
-    const std::string line =
-        fmt::format("cd '{0}' && export RSA='{1}' && ({2}) </dev/null >'{3}/out' 2>'{3}/err'",
-                    folder.path().string(), RSA_PROGRAM, command, logs.path().string());
-    const int status = std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe): one thread
-    out = contents(logs.path() / "out");
-    err = contents(logs.path() / "err");
-    return WEXITSTATUS(status);
-  }
-
-  int run(const std::string& arguments) { return shell("\"$RSA\" " + arguments); }
-
-  void expect_refusal(const std::string& arguments, const char* message) {
-    EXPECT_EQ(run(arguments), 2) << arguments;
-    EXPECT_THAT(err, Mentions("rsa-gpu: error: ", message)) << arguments;
-    EXPECT_FALSE(fs::exists(result)) << arguments;
-  }
-
-  TempFolder folder;
-  fs::path result = folder.path() / "rsa.h5";
-  std::string small = "--models list.txt --device cpu --samples 2 --sample-size 50 ";
-  std::string out;
-  std::string err;
-};
 
 TEST_F(Program, LogsThePlanAndPrintsTheOutcome) {
   ASSERT_EQ(run(small + "--bucket all --out \"it's.h5\" --bucket high-freq low-freq"), 0) << err;
@@ -112,8 +79,8 @@ TEST_F(Program, NeverHarmsAnEarlierResult) {
   EXPECT_THAT(err, Mentions("rsa.h5: writing failed"));
   EXPECT_THAT(err, Not(Mentions("HDF5-DIAG")));
   EXPECT_TRUE(contents(result) == before);
-  EXPECT_THAT(files_in(folder), ElementsAre("list.txt", "m0.vec", "m1.vec", "rsa.h5"));
   ASSERT_EQ(run(small + "--seed 1 --force"), 0);
+  EXPECT_THAT(files_in(folder), ElementsAre("list.txt", "m0.vec", "m1.vec", "rsa.h5"));
   EXPECT_EQ(ResultReader(result).number_attribute("/", "seed"), 1);
 }
 
@@ -141,6 +108,30 @@ TEST_F(Program, TakesOptionsFromAConfigurationUnlessTheCommandLineHasThem) {
   EXPECT_THAT(out, Not(Mentions("low-freq")));
   EXPECT_THAT(ResultReader(result).axes("all/words"), ElementsAre("sample:3", "word:40"));
   EXPECT_EQ(ResultReader(result).number_attribute("/", "lowercase"), 0);
+}
+
+TEST_F(Program, PutsNewModelsOnTheSamplesOfAnEarlierResult) {
+  const std::vector<std::string> words = unsorted_words(3);
+  folder.write("study/few.txt", fmt::format("{}\n{}\n{}\n", words[0], words[1], words[2]));
+  folder.write("study/s.toml", "bucket = 'few=words:few.txt'\nfreq-bins = 2");
+  ASSERT_EQ(run(small + "--config study/s.toml --sample-size 3 --out old.h5"), 0) << err;
+  write_models(folder, related_models(3, 400));
+  ASSERT_EQ(run("--models list.txt --device cpu --samples-from old.h5"), 0) << err;
+  for (const char* table : {"few/words", "freq-1/words", "freq-2/words"}) {
+    EXPECT_EQ(ResultReader(result).texts(table),
+              ResultReader(folder.path() / "old.h5").texts(table));
+  }
+  fs::remove(result);
+  write_models(folder, related_models(2, 2));
+  expect_refusal("--models list.txt --samples-from old.h5", "'m1' lacks");
+}
+
+TEST_F(Program, ReportsEveryFaultyModelInADryRun) {
+  folder.write("empty.vec", "");
+  folder.write("short.vec", "9 2\na 1 2\n");
+  folder.write("list.txt", "empty.vec\nm0.vec\nshort.vec\n");
+  EXPECT_EQ(run(small + "--dry-run --threads 1"), 2);
+  EXPECT_THAT(err, Mentions("2 of the 3 models", "empty.vec", "short.vec"));
 }
 
 TEST_F(Program, RefusesAFaultyConfigurationByFileAndLine) {

@@ -1,1 +1,1 @@
-rsa_test(plan SOURCES plan_test.cpp LIBRARIES rsa_plan)
+rsa_test(plan SOURCES buckets_test.cpp sampling_test.cpp LIBRARIES rsa_plan)

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <csignal>
 
+#include "results/journal.hpp"
 #include "results/result_file.hpp"
 #include "results/statistics.hpp"
 #include "support/result_reader.hpp"
@@ -134,6 +135,49 @@ TEST_F(Results, ReadBackAsTheyWereWritten) {
   EXPECT_TRUE(contents(file) == bytes);
 }
 
+TEST_F(Results, AreRefusedWhereverTheyAreDamagedOrCut) {
+  write(small_result());
+  const std::string whole = contents(file);
+  for (std::size_t at = 0; at < whole.size() - 32; at += 37) {
+    std::string flipped = whole;
+    flipped[at] ^= 4;
+    for (const std::string& bytes : {flipped, whole.substr(0, at)}) {
+      folder.write("rsa.h5", bytes);
+      ASSERT_THAT(refusal([&] { read_result(file); }), Mentions("rsa.h5")) << at;
+    }
+  }
+}
+
+TEST_F(Results, AreCheckedAgainAfterAnotherProgramChangedThem) {
+  const auto edit = [&](const std::function<void(hid_t)>& change) {
+    write(small_result());
+    const hdf5::Id h5(H5Fopen(file.c_str(), H5F_ACC_RDWR, H5P_DEFAULT));
+    change(h5);
+  };
+  const auto read_refusal = [&] { return refusal([&] { read_result(file); }); };
+  const int two = 2;
+  edit([&](hid_t h5) { H5LTset_attribute_int(h5, "/", "my_note", &two, 1); });
+  EXPECT_EQ(read_result(file).models, small_result().models);
+  edit([&](hid_t h5) { H5LTset_attribute_int(h5, "/", "format_version", &two, 1); });
+  EXPECT_THAT(read_refusal(), Mentions("version 2", "newer"));
+  edit([](hid_t h5) { H5Adelete(h5, "format_version"); });
+  EXPECT_THAT(read_refusal(), Mentions("not a result"));
+  edit([](hid_t h5) { H5Ldelete(h5, "all/words", H5P_DEFAULT); });
+  EXPECT_THAT(read_refusal(), Mentions("damaged", "'all/words' is missing"));
+  edit([](hid_t h5) {
+    const hsize_t vast[] = {hsize_t{1} << 40, 2, 2};
+    H5Ldelete(h5, "all/spearman", H5P_DEFAULT);
+    const hdf5::Id data(H5Dcreate2(h5, "all/spearman", H5T_NATIVE_DOUBLE,
+                                   hdf5::Id(H5Screate_simple(3, vast, nullptr)), H5P_DEFAULT,
+                                   H5P_DEFAULT, H5P_DEFAULT));
+  });
+  EXPECT_THAT(read_refusal(), Mentions("more cells than the file holds"));
+  folder.write("rsa.h5", "a,b,c\n");
+  EXPECT_THAT(read_refusal(), Mentions("not a result"));
+  fs::remove(file);
+  EXPECT_THAT(read_refusal(), Mentions("No such file"));
+}
+
 TEST_F(Results, SpareTheEarlierFileWhereverTheDiskFillsUp) {
   const Result result = large_result();
   write(result);
@@ -187,9 +231,63 @@ TEST_F(Results, AreBothKeptIfAnotherRunTakesTheNameMeanwhile) {
   const OutputFile out(file, IfExists::refuse);
   folder.write("rsa.h5", "the other run's");
   EXPECT_THAT([&] { write_result(small_result(), out); },
-              ThrowsMessage<RunError>(Mentions("the output is in", ".tmp")));
+              ThrowsMessage<RunError>(Mentions("the output is in", ".kept")));
   EXPECT_EQ(contents(file), "the other run's");
   EXPECT_EQ(ResultReader(folder.path() / files_in(folder).front()).texts("all/words").size(), 9);
+}
+
+TEST_F(Results, SpareTheTemporaryFileOfALiveWriter) {
+  OutputFile(file, IfExists::replace).write([&](const fs::path& temporary) {
+    write(small_result());
+    EXPECT_TRUE(fs::exists(temporary));
+  });
+}
+
+TEST(DeviceKind, IsWhatDecidesTheBits) {
+  EXPECT_EQ(device_kind("cpu (AVX2, 1 thread)"), device_kind("cpu (AVX-512, 64 threads)"));
+  EXPECT_EQ(device_kind("cpu (SSE4, 2 threads)"), "cpu (SSE4)");
+  EXPECT_EQ(device_kind("cuda (16 x NVIDIA L4)"), "cuda (NVIDIA L4)");
+  EXPECT_EQ(device_kind("cuda (T4, A10, T4)"), "cuda (A10, T4)");
+}
+
+TEST(Journal, KeepsEverySoundRecordAndNoOtherWhereverItIsCutOrDamaged) {
+  using Records = std::vector<std::string>;
+  const TempFolder folder;
+  const fs::path file = folder.path() / "journal";
+  const auto reopen_and_add = [&](const Records& added) {
+    Journal journal(file, Journal::Access::write);
+    Records found;
+    if (journal.read_header() == "head") {
+      journal.read_records(4, [&](std::string_view record) { found.emplace_back(record); });
+    } else {
+      journal.restart("head");
+    }
+    for (const std::string& record : added) journal.append(record);
+    return found;
+  };
+  const Records records = {"0000", "1111", "2222"};
+  reopen_and_add(records);
+  const std::string whole = contents(file);
+  const std::size_t header = whole.size() - 36;
+  for (std::size_t at = 0; at < whole.size(); ++at) {
+    folder.write("journal", whole.substr(0, at));
+    Records kept(records.data(), records.data() + (std::max(at, header) - header) / 12);
+    ASSERT_EQ(reopen_and_add({"more"}), kept) << at;
+    kept.emplace_back("more");
+    ASSERT_EQ(reopen_and_add({}), kept) << at;
+
+    std::string flipped = whole;
+    flipped[at] ^= 2;
+    folder.write("journal", flipped);
+    if (at <= whole.find('\n')) {
+      ASSERT_THAT(refusal([&] { reopen_and_add({}); }), Mentions("--force")) << at;
+      ASSERT_EQ(contents(file), flipped);
+      continue;
+    }
+    kept = at < header ? Records{} : records;
+    if (at >= header) std::erase(kept, records[(at - header) / 12]);
+    ASSERT_EQ(reopen_and_add({}), kept) << at;
+  }
 }
 
 }  // namespace

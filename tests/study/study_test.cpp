@@ -247,6 +247,47 @@ TEST_F(Study, EndsWhenTheObserverThrows) {
   EXPECT_FALSE(fs::exists(options.out));
 }
 
+TEST_F(Study, StopsWhenAskedAndResumesWithTheSameBitsAndWarnings) {
+  struct : Observer {
+    void progress(std::string_view stage, std::size_t done, std::size_t /*total*/) override {
+      is_tired = stage == "comparing samples" && done >= 4;
+    }
+    bool stop_requested() const override { return is_tired; }
+    bool is_tired = false;
+  } tiring;
+  models[2].vectors.assign(600, Vector(3));
+  options.samples = 10;
+  options.threads = 1;
+  const Result unbroken = run();
+  const Words warnings = std::exchange(heard.warnings, {});
+  options.out = folder.path() / "rsa.h5";
+  EXPECT_THAT([&] { run_study(options, tiring); },
+              testing::ThrowsMessage<Stopped>(Mentions("4 of 10 samples")));
+  options.threads = 3;
+  EXPECT_THAT(run().buckets[0].spearman,
+              testing::Pointwise(testing::NanSensitiveDoubleNear(0), unbroken.buckets[0].spearman));
+  EXPECT_EQ(heard.steps["comparing samples"].back(), 6);
+  EXPECT_EQ(heard.warnings, warnings);
+}
+
+TEST_F(Study, ReadsOnlyTheRowsOfItsShard) {
+  // In a binary model, a faulty number shows only when its row is read.
+  const Words of_shard_1 = words_of(run(), 0, 1);
+  std::string bytes = "600 13\n";
+  for (std::size_t row = 0; row < 600; ++row) {
+    std::vector<float> numbers(models[1].vectors[row].begin(), models[1].vectors[row].end());
+    if (row > 300 && std::ranges::count(of_shard_1, models[1].words[row]) > 0) numbers[0] = NAN;
+    bytes += models[1].words[row] + ' ';
+    bytes.append(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(float));
+  }
+  folder.write("m1.vec", bytes);
+  options.shard = {0, 2};
+  expect_matches_reference(run_study(options, heard));
+  check_study(options, heard);
+  options.shard = {1, 2};
+  EXPECT_THAT(run_refusal(), Mentions("m1.vec"));
+}
+
 TEST(Machine, HasTheLeastMemoryThatAnyControlGroupAllows) {
   const TempFolder root;
   const std::size_t physical = usable_memory(root.path());

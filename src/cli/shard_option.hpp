@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "rsa/options.hpp"
+
+namespace rsa::cli {
+
+inline constexpr std::string_view kSlurmShard = "slurm";
+
+/// From "K/N", or for "slurm" from the environment of a job array's task. Throws InputError.
+Shard parse_shard(std::string_view text);
+
+/// "rsa.shard-2-of-8.h5" for "rsa.h5".
+std::filesystem::path shard_path(const std::filesystem::path& out, Shard shard);
+
+}  // namespace rsa::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+#include "engine/engine.hpp"
+#include "results/journal.hpp"
+#include "results/output_file.hpp"
+#include "results/study_facts.hpp"
+#include "rsa/observer.hpp"
+
+namespace rsa {
+
+/// All that is kept of a sample once it is compared.
+struct Outcome {
+  std::size_t sample = 0;        ///< Counted through all buckets of the run.
+  std::vector<double> spearman;  ///< [model, model], symmetric.
+  std::vector<RowFacts> rows;    ///< One per model.
+};
+
+std::filesystem::path journal_path(const OutputFile& out);
+
+/// A run's finished samples, in a journal beside its output.
+class Checkpoint {
+ public:
+  /// Throws as Journal's constructor does.
+  Checkpoint(const OutputFile& out, Journal::Access access, std::size_t models, Observer& observer);
+
+  /// Visits what an earlier run with these facts saved on this kind of device; a sample may come
+  /// twice. Throws InputError on another run's journal, or if `if_other` allows, starts afresh.
+  void resume(Facts run, std::string_view device, IfExists if_other,
+              const std::function<void(const Outcome&)>& visit);
+
+  /// Whether nothing would be lost with the journal, given the output of a run with these facts.
+  /// Throws InputError if it is no journal.
+  bool is_covered_by(const Facts& run);
+
+  /// After resume(), with write access. Throws RunError.
+  void save(const Outcome& outcome);
+
+  /// Roughly the disk that so many samples take.
+  std::uint64_t bytes_for(std::size_t samples) const { return samples * record_bytes(); }
+
+  Journal& journal() { return journal_; }
+
+ private:
+  bool is_of(const Facts& run);
+  std::size_t record_bytes() const;
+  Outcome decode(std::string_view record) const;
+
+  Journal journal_;
+  Journal::Access access_;
+  std::size_t models_;
+  Observer& observer_;
+};
+
+}  // namespace rsa
