@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Joins the shards of a study. Its arguments are the number of shards and the result, NAME.h5.
+#SBATCH --job-name=rsa-merge
+#SBATCH --mem=4G
+#SBATCH --time=00:30:00
+#SBATCH --requeue
+#SBATCH --open-mode=append
+#SBATCH --output=rsa-merge-%j.log
+
+# Only a requeued job may replace the result, which is then its own.
+force=false
+[[ ${SLURM_RESTART_COUNT:-0} -eq 0 ]] || force=true
+exec rsa-gpu merge "${2%.h5}".shard-*-of-"$1".h5 --out "$2" --force="$force"
