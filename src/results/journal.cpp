@@ -63,7 +63,7 @@ Journal::Journal(fs::path path, Access access) : path_(std::move(path)), access_
     if (access == Access::write) {
       open_and_lock();
     } else if (fs::exists(path_)) {
-      file_.emplace(path_, O_RDONLY);
+      file_ = std::make_unique<Descriptor>(path_, O_RDONLY);
     }
     size_at_opening_ = file_ ? file_->size() : 0;
     is_worth_keeping_ = size_at_opening_ > 0;
@@ -163,7 +163,7 @@ void Journal::append(std::string_view record) {
 // A run that was just killed takes a moment to let go. One that ended has removed the file.
 void Journal::open_and_lock() {
   for (int attempt = 0; attempt < 20; ++attempt) {
-    file_.emplace(path_, O_RDWR | O_CREAT);
+    file_ = std::make_unique<Descriptor>(path_, O_RDWR | O_CREAT);
     const Descriptor::Lock lock = file_->try_lock();
     is_unguarded_ = lock == Descriptor::Lock::unsupported;
     if (lock != Descriptor::Lock::busy && file_->is_named(path_)) return;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -66,7 +67,7 @@ class Journal {
 
   std::filesystem::path path_;
   Access access_;
-  std::optional<Descriptor> file_;
+  std::unique_ptr<Descriptor> file_;
   bool is_unguarded_ = false;
   bool is_worth_keeping_ = true;
   std::uint64_t size_at_opening_ = 0;

@@ -5,7 +5,7 @@
 
 #include <chrono>
 #include <cstdio>
-#include <optional>
+#include <memory>
 #include <random>
 #include <system_error>
 
@@ -33,7 +33,7 @@ class TemporaryFile {
     do {  // Until it is locked, another run may take it for abandoned.
       path_ = target.parent_path() /
               fmt::format("{}{:08x}{:08x}.tmp", temporary_prefix(target), random(), random());
-      file_.emplace(path_, O_WRONLY | O_CREAT | O_EXCL);
+      file_ = std::make_unique<Descriptor>(path_, O_WRONLY | O_CREAT | O_EXCL);
     } while (file_->try_lock() == Descriptor::Lock::busy || !fs::exists(path_));
   }
   TemporaryFile(const TemporaryFile&) = delete;
@@ -56,7 +56,7 @@ class TemporaryFile {
 
  private:
   fs::path path_;
-  std::optional<Descriptor> file_;
+  std::unique_ptr<Descriptor> file_;
   bool kept_ = false;
 };
 
@@ -161,9 +161,10 @@ void OutputFile::require_absent() const {
 }
 
 void OutputFile::write(const std::function<void(const fs::path&)>& fill) const {
-  std::optional<TemporaryFile> temporary;
+  std::unique_ptr<TemporaryFile> temporary;
   try {
-    fill(temporary.emplace(target_).path());
+    temporary = std::make_unique<TemporaryFile>(target_);
+    fill(temporary->path());
     temporary->flush_and_keep();
   } catch (const InputError&) {
     throw;

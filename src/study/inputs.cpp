@@ -147,9 +147,10 @@ void check_room_for_samples(const StudyOptions& options, std::size_t models) {
   const std::size_t per_sample =
       options.sample_size * sizeof(WordId) + models * models * sizeof(double);
   const std::size_t memory = usable_memory();
-  if (options.samples.value_or(0) <= memory / per_sample) return;
-  throw input_error(fmt::format("the results of {} samples do not fit in {} of memory",
-                                *options.samples, byte_size(memory)),
+  const std::size_t samples = options.samples.value_or(0);
+  if (samples <= memory / per_sample) return;
+  throw input_error(fmt::format("the results of {} samples do not fit in {} of memory", samples,
+                                byte_size(memory)),
                     fmt::format("each takes {}; lower --samples", byte_size(per_sample)));
 }
 
@@ -182,8 +183,8 @@ std::vector<InputFile> read_tables(const StudyOptions& options, const ReadOption
                                    Inputs& inputs, Observer& observer) {
   std::vector<InputFile> files;
   if (!options.lexicon.empty()) {
-    inputs.lexicon = load_lexicon(options, reading);
-    files.push_back({options.lexicon, fingerprint(*inputs.lexicon)});
+    const Lexicon& lexicon = inputs.lexicon.emplace(load_lexicon(options, reading));
+    files.push_back({options.lexicon, fingerprint(lexicon)});
   }
   for (const fs::path& file : word_list_files(options)) {
     inputs.word_lists[file] = read_word_list(file, word_case(options));

@@ -57,8 +57,8 @@ class Study {
     plan(faults);
     if (out_) {
       const auto access = purpose == Purpose::run ? Journal::Access::write : Journal::Access::read;
-      checkpoint_.emplace(*out_, access, result_.models.size(), observer_);
-      if (!options_.force && adopt_output()) return;
+      checkpoint_ = std::make_unique<Checkpoint>(*out_, access, result_.models.size(), observer_);
+      if (!options_.force && adopt_output(*out_)) return;
     }
     start_device();
     resume();
@@ -141,18 +141,18 @@ class Study {
 
   // Takes the output that is there, if this very run wrote it: a scheduler may start a task again
   // that had just ended. Refuses any other.
-  bool adopt_output() {
-    if (!std::filesystem::exists(out_->target())) return false;
+  bool adopt_output(const OutputFile& out) {
+    if (!std::filesystem::exists(out.target())) return false;
     std::optional<StoredResult> stored;
     try {
-      stored = read_result_or_shard(out_->target());
+      stored = read_result_or_shard(out.target());
     } catch (const InputError&) {
       stored.reset();
     }
     const Facts facts = run_facts(result_, mark_);
     if (!stored || run_facts(stored->result, stored->mark) != facts ||
         !checkpoint_->is_covered_by(facts)) {
-      out_->require_absent();
+      out.require_absent();
       return false;
     }
     result_ = std::move(stored->result);
@@ -184,7 +184,7 @@ class Study {
       bucket.spearman.resize(bucket.samples.count() * result_.models.size() *
                              result_.models.size());
     }
-    watch_.emplace(result_.models, observer_);
+    watch_ = std::make_unique<ModelWatch>(result_.models, observer_);
     std::vector<bool> is_done(sample_count());
     if (checkpoint_) {
       checkpoint_->resume(run_facts(result_, mark_), workers_->description(),
@@ -266,8 +266,8 @@ class Study {
   Result result_;
   std::optional<ShardMark> mark_;
   std::optional<OutputFile> out_;
-  std::optional<Checkpoint> checkpoint_;
-  std::optional<ModelWatch> watch_;
+  std::unique_ptr<Checkpoint> checkpoint_;
+  std::unique_ptr<ModelWatch> watch_;
   std::vector<std::size_t> pending_;
   std::size_t done_ = 0;
   std::unique_ptr<PlannedRows> rows_;

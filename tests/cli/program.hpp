@@ -16,7 +16,8 @@ class Program : public testing::Test {
     const std::string line =
         fmt::format("cd '{0}' && export RSA='{1}' && ({2}) </dev/null >'{3}/out' 2>'{3}/err'",
                     folder.path().string(), RSA_PROGRAM, command, logs.path().string());
-    const int status = std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe): one thread
+    // NOLINTNEXTLINE(concurrency-mt-unsafe,bugprone-command-processor): one thread, own commands
+    const int status = std::system(line.c_str());
     out = contents(logs.path() / "out");
     err = contents(logs.path() / "err");
     return WEXITSTATUS(status);

@@ -24,6 +24,7 @@ TEST_F(Planning, FollowsThePapersBucketsAtEveryThreshold) {
   options.sample_size = 10;
   plan_study();
   std::vector<std::size_t> counts;
+  counts.reserve(plan.buckets.size());
   for (const Samples& samples : plan.buckets) counts.push_back(samples.count());
   EXPECT_EQ(counts, (std::vector<std::size_t>{10, 100, 1, 10, 1, 4, 1, 4, 1, 4}));
   EXPECT_THAT(heard.notes, Mentions("lacks 10 of the 400"));
@@ -182,6 +183,7 @@ TEST_F(Planning, CutsAllRanksIntoBandsThatEachHoldASample) {
   models = {words, words};
   plan_study();
   Words pools;
+  pools.reserve(plan.buckets.size());
   for (const Samples& samples : plan.buckets) pools.push_back(samples.pool);
   EXPECT_THAT(pools, ElementsAre("rank 1 to 10", "rank 11 to 100", "rank 101 to 1000",
                                  "rank 1001 to 10000"));
