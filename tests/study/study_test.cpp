@@ -113,6 +113,7 @@ TEST_F(Study, WritesWhatItReturnsWithFingerprintsOfItsInputs) {
   folder.write("counts.tsv", "word\tcount\na\t6\n");
   const Result second = run();
   std::vector<bool> changed;
+  changed.reserve(second.provenance.inputs.size());
   for (std::size_t i = 0; i < second.provenance.inputs.size(); ++i) {
     changed.push_back(second.provenance.inputs[i].fingerprint !=
                       first.provenance.inputs.at(i).fingerprint);
