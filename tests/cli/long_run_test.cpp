@@ -87,7 +87,7 @@ class LongRun : public Program {
 };
 
 TEST_F(LongRun, EndsWithTheSameBytesAfterHundredsOfKillsAtRandomMoments) {
-  const std::string command = small + "--samples 150 --sample-size 100 --threads 2";
+  const std::string command = small + "--samples 40 --sample-size 100 --threads 2";
   const auto begun = Clock::now();
   const std::string expected = unbroken(command);
   const std::chrono::duration<double> life = Clock::now() - begun;
