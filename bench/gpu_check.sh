@@ -25,8 +25,11 @@ if [[ $jobs == small-jobs ]]; then
 else
   for tool in memcheck racecheck initcheck synccheck; do
     printf 'compute-sanitizer %-10s' $tool
-    if timeout 40 compute-sanitizer --tool $tool --error-exitcode 1 $check accuracy 270 \
-      >$build/$tool.log; then
+    only=()
+    # Checking CUB's and cuBLAS's own kernels for races would take minutes.
+    [[ $tool != racecheck ]] || only=(--kernel-name kns=3rsa7kernels)
+    if timeout 60 compute-sanitizer --tool $tool "${only[@]}" --error-exitcode 1 \
+      $check accuracy 270 >$build/$tool.log; then
       tail -n 1 $build/$tool.log
     else
       echo "FAILED or too slow: see $build/$tool.log"

@@ -57,11 +57,17 @@ std::size_t DistinctRows::memory(const StudyShape& study) {
 void DistinctRows::load(const SampleRows& sample, std::size_t model, ModelShape shape,
                         StageTimes& times) {
   shape_ = shape;
-  if (shape.precision == Precision::float32) {
-    read<float>(sample, model, times);
-  } else {
-    read<double>(sample, model, times);
-  }
+  starts_.assign(1, 0);
+  scans_.clear();
+  const auto load_as = [&]<class T>(T /*precision*/) {
+    T* const values = value_memory_.take<T>(sample.words() * dim()).data();
+    values_ = values;
+    shape.sparse ? read_sparse(sample, model, values, times) : read(sample, model, values, times);
+    Stopwatch watch;
+    find_distinct<T>();
+    times.prepare += watch.lap();
+  };
+  shape.precision == Precision::float32 ? load_as(float{}) : load_as(double{});
 }
 
 RowFacts DistinctRows::facts() const {
@@ -70,20 +76,21 @@ RowFacts DistinctRows::facts() const {
 }
 
 template <class T>
-void DistinctRows::read(const SampleRows& sample, std::size_t model, StageTimes& times) {
+void DistinctRows::add_word(T* values, std::size_t length) {
+  scans_.push_back(scan_and_tame(std::span(values + starts_.back(), length)));
+  starts_.push_back(starts_.back() + length);
+}
+
+template <class T>
+void DistinctRows::read(const SampleRows& sample, std::size_t model, T* values, StageTimes& times) {
   const std::size_t words = sample.words();
   const std::size_t piece_words =
       std::clamp<std::size_t>(kPieceBytes / sizeof(T) / dim(), 1, words);
-  T* const values = value_memory_.take<T>(words * dim()).data();
-  T* const sparse_piece = piece_memory_.take<T>(piece_words * dim()).data();
-  std::uint32_t* columns = nullptr;
-  starts_.assign(1, 0);
-  scans_.clear();
-
+  T* const spare_piece = piece_memory_.take<T>(piece_words * dim()).data();
   Stopwatch watch;
   for (std::size_t first = 0; first < words; first += piece_words) {
     const bool in_place = first > 0 && !sparse_;
-    const std::span<T> piece(in_place ? values + first * dim() : sparse_piece,
+    const std::span<T> piece(in_place ? values + first * dim() : spare_piece,
                              std::min(piece_words, words - first) * dim());
     sample.read(model, first, piece);
     times.read += watch.lap();
@@ -91,24 +98,43 @@ void DistinctRows::read(const SampleRows& sample, std::size_t model, StageTimes&
     if (first == 0) {
       sparse_ = is_mostly_zero<T>(piece);
       if (sparse_) {
-        columns = column_memory_.take<std::uint32_t>(words * dim()).data();
+        columns_ = column_memory_.take<std::uint32_t>(words * dim()).data();
       } else {
         std::copy(piece.begin(), piece.end(), values);
       }
     }
     for (std::size_t at = 0; at < piece.size(); at += dim()) {
       const std::size_t start = starts_.back();
-      const std::size_t length =
-          sparse_ ? drop_zeros(piece.subspan(at, dim()), values + start, columns + start) : dim();
-      scans_.push_back(scan_and_tame(std::span(values + start, length)));
-      starts_.push_back(start + length);
+      add_word(values, sparse_
+                           ? drop_zeros(piece.subspan(at, dim()), values + start, columns_ + start)
+                           : dim());
     }
     times.prepare += watch.lap();
   }
-  values_ = values;
-  columns_ = columns;
-  find_distinct<T>();
-  times.prepare += watch.lap();
+}
+
+template <class T>
+void DistinctRows::read_sparse(const SampleRows& sample, std::size_t model, T* values,
+                               StageTimes& times) {
+  constexpr std::size_t kPieceWords = 32;
+  sparse_ = true;
+  columns_ = column_memory_.take<std::uint32_t>(sample.words() * dim()).data();
+  Stopwatch watch;
+  sparse_piece_.resize(kPieceWords);
+  for (std::size_t first = 0; first < sample.words(); first += kPieceWords) {
+    const std::span piece(sparse_piece_.data(), std::min(kPieceWords, sample.words() - first));
+    sample.read_sparse(model, first, piece);
+    times.read += watch.lap();
+    for (const SparseRow& row : piece) {
+      std::size_t at = starts_.back();
+      for (const auto [column, value] : row) {
+        columns_[at] = column;
+        values[at++] = static_cast<T>(value);
+      }
+      add_word(values, row.size());
+    }
+    times.prepare += watch.lap();
+  }
 }
 
 // Orders two words' vectors, like memcmp; 0 means that they point the same way or are both zero.

@@ -60,7 +60,11 @@ class DistinctRows {
   };
 
   template <class T>
-  void read(const SampleRows& sample, std::size_t model, StageTimes& times);
+  void read(const SampleRows& sample, std::size_t model, T* values, StageTimes& times);
+  template <class T>
+  void read_sparse(const SampleRows& sample, std::size_t model, T* values, StageTimes& times);
+  template <class T>
+  void add_word(T* values, std::size_t length);
   template <class T>
   int compare_directions(std::size_t a, std::size_t b) const;
   template <class T>
@@ -80,8 +84,9 @@ class DistinctRows {
   Buffer value_memory_;
   Buffer column_memory_;
   Buffer piece_memory_;
+  std::vector<SparseRow> sparse_piece_;
   const void* values_ = nullptr;
-  const std::uint32_t* columns_ = nullptr;
+  std::uint32_t* columns_ = nullptr;
   std::vector<std::size_t> starts_;  // Per word, and one past the last.
   std::vector<RowScan> scans_;       // Per word.
 

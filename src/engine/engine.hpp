@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/precision.hpp"
+#include "core/sparse_row.hpp"
 #include "engine/pair_sums.hpp"
 #include "engine/stage_times.hpp"
 
@@ -20,6 +21,7 @@ inline constexpr std::size_t kMostSampleWords = 32'000;
 struct ModelShape {
   std::size_t dim = 0;
   Precision precision = Precision::float32;
+  bool sparse = false;  ///< Its rows come from SampleRows::read_sparse().
 };
 
 /// What an engine must have room for.
@@ -50,6 +52,8 @@ class SampleRows {
   /// The overload matches the model's precision.
   virtual void read(std::size_t model, std::size_t first, std::span<float> rows) const = 0;
   virtual void read(std::size_t model, std::size_t first, std::span<double> rows) const = 0;
+  virtual void read_sparse(std::size_t model, std::size_t first,
+                           std::span<SparseRow> rows) const = 0;
 };
 
 /// What one model's vectors were like in one sample.

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <stdexcept>
 #include <type_traits>
@@ -73,6 +74,19 @@ class IndexedModel final : public Model {
     std::copy(narrow.begin(), narrow.end(), out.begin());
   }
 
+  bool is_sparse() const override { return index_.vectors->is_sparse(); }
+
+  void read_sparse(std::span<const Row> wanted, std::span<SparseRow> out) const override {
+    check_rows(wanted);
+    if (out.size() != wanted.size()) throw std::invalid_argument("the output has other rows");
+    index_.vectors->read_sparse(wanted, out.data());
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      for (const SparseNumber& number : out[i]) {
+        if (!std::isfinite(number.value)) throw not_finite(wanted[i]);
+      }
+    }
+  }
+
  private:
   void check_rows(std::span<const Row> wanted) const {
     if (std::any_of(wanted.begin(), wanted.end(), [&](Row row) { return row >= rows(); })) {
@@ -89,11 +103,15 @@ class IndexedModel final : public Model {
     index_.vectors->read(wanted, reinterpret_cast<char*>(out.data()));
     for (std::size_t i = 0; i < wanted.size(); ++i) {
       if (all_finite<T>(out.subspan(i * dim(), dim()))) continue;
-      throw input_error(file_,
-                        fmt::format("the vector of {} (row {}) holds a NaN or an infinity",
-                                    in_quotes(word(wanted[i])), wanted[i] + 1),
-                        "remove that word, or export the model again");
+      throw not_finite(wanted[i]);
     }
+  }
+
+  InputError not_finite(Row row) const {
+    return input_error(file_,
+                       fmt::format("the vector of {} (row {}) holds a NaN or an infinity",
+                                   in_quotes(word(row)), row + 1),
+                       "remove that word, or export the model again");
   }
 
   std::filesystem::path file_;

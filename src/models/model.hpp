@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/precision.hpp"
+#include "core/sparse_row.hpp"
 
 namespace rsa {
 
@@ -68,6 +69,11 @@ class Model {
   /// or not finite. A float32 model serves both overloads, a float64 model only the second.
   virtual void read(std::span<const Row> wanted, std::span<float> out) const = 0;
   virtual void read(std::span<const Row> wanted, std::span<double> out) const = 0;
+
+  /// True if the file stores only the numbers other than zero, and they are under a quarter of all.
+  virtual bool is_sparse() const = 0;
+  /// As read(), for a sparse model alone, but without writing out the zeros.
+  virtual void read_sparse(std::span<const Row> wanted, std::span<SparseRow> out) const = 0;
 };
 
 /// Recognises the model's format by its content and indexes it. Throws InputError.

@@ -21,16 +21,23 @@ class PlannedRows::View final : public SampleRows {
   void read(std::size_t model, std::size_t first, std::span<double> out) const override {
     read_as(model, first, out);
   }
+  void read_sparse(std::size_t model, std::size_t first, std::span<SparseRow> out) const override {
+    owner_.models_[model]->read_sparse(rows_of(model, first, out.size()), out);
+  }
 
  private:
   template <typename Number>
   void read_as(std::size_t model, std::size_t first, std::span<Number> out) const {
-    stop_if_asked(owner_.observer_);
     const Model& source = *owner_.models_[model];
-    std::vector<Row> wanted(out.size() / source.dim());
-    std::ranges::transform(word_ids_.subspan(first, wanted.size()), wanted.begin(),
+    source.read(rows_of(model, first, out.size() / source.dim()), out);
+  }
+
+  std::vector<Row> rows_of(std::size_t model, std::size_t first, std::size_t count) const {
+    stop_if_asked(owner_.observer_);
+    std::vector<Row> wanted(count);
+    std::ranges::transform(word_ids_.subspan(first, count), wanted.begin(),
                            [&](std::uint32_t word) { return owner_.rows_[model][word]; });
-    source.read(wanted, out);
+    return wanted;
   }
 
   const PlannedRows& owner_;
@@ -47,7 +54,9 @@ PlannedRows::PlannedRows(std::vector<std::unique_ptr<Model>> models,
 std::vector<ModelShape> PlannedRows::shapes() const {
   std::vector<ModelShape> shapes;
   shapes.reserve(models_.size());
-  for (const auto& model : models_) shapes.push_back({model->dim(), model->precision()});
+  for (const auto& model : models_) {
+    shapes.push_back({model->dim(), model->precision(), model->is_sparse()});
+  }
   return shapes;
 }
 

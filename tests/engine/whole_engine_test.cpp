@@ -108,6 +108,15 @@ TEST_P(WholeEngine, BitsDoNotDependOnEarlierSamplesOrOnRoomToSpare) {
   EXPECT_TRUE(used->compare(small).sums == GetParam().make(small.shape())->compare(small).sums);
 }
 
+TEST_P(WholeEngine, SparseStorageGivesTheBitsOfDenseStorage) {
+  const Matrix plain = gaussian(kWords, 40, random_);
+  Matrix wide = plain;
+  distort::sparse(wide, random_);
+  HeldSample stored_sparsely = holding({plain});
+  stored_sparsely.add_sparse(wide);
+  EXPECT_EQ(spearman(GetParam(), stored_sparsely), spearman(GetParam(), holding({plain, wide})));
+}
+
 TEST_P(WholeEngine, BlocksOfModelsGiveTheSameBits) {
   HeldSample sample = related_models(30, {5, 6, 7, 8, 9, 10}, random_);
   sample.add(Matrix(30, Vector(3)));

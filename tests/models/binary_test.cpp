@@ -143,6 +143,29 @@ TEST_F(Npz, AddsUpSparseEntriesInAnyOrder) {
   EXPECT_EQ(open(csr)->scratch_bytes(1), 3 * 8);
 }
 
+TEST_F(Npz, GivesAMostlyEmptyMatrixWithoutItsZeros) {
+  const auto wide = [&](const std::vector<float>& numbers) {
+    return open(archive_of("zip", {{"format.npy", npy("|S3", "()", "csr")},
+                                   {"shape.npy", list_of({3, 50})},
+                                   {"indptr.npy", list_of({0, 5, 5, 7})},
+                                   {"indices.npy", list_of({40, 3, 40, 7, 7, 1, 2})},
+                                   {"data.npy", npy("<f4", "(7,)", bytes_of<float>(numbers))}}));
+  };
+  const std::vector<Row> all = {0, 1, 2};
+  std::vector<SparseRow> rows(4, SparseRow(9));
+  const auto model = wide({1, 2, 4, 8, -8, 0, 16});
+  ASSERT_TRUE(model->is_sparse());
+  model->select(all);
+  model->read_sparse(std::vector<Row>{2, 1, 0, 2}, rows);
+  EXPECT_EQ(rows, (std::vector<SparseRow>{{{2, 16}}, {}, {{3, 2}, {40, 5}}, {{2, 16}}}));
+
+  const auto overflowing = wide({3e38F, 2, 3e38F, 8, -8, 0, 16});
+  overflowing->select(all);
+  EXPECT_THAT(refusal([&] { overflowing->read_sparse(all, std::span(rows).first(3)); }),
+              testing::HasSubstr("(row 1) holds a NaN or an infinity"));
+  EXPECT_FALSE(open(compressed_sparse("csr", {0, 3, 3, 4}, {1, 0, 1, 0}))->is_sparse());
+}
+
 TEST_F(Npz, RefusesADamagedSparseMatrix) {
   expect_refusal(compressed_sparse("csr", {0, 3, 3, 4}, {1, 0, 2, 0}),
                  {"'indices' is out of range"});

@@ -55,16 +55,15 @@ class HeldSample final : public SampleRows {
     }
   }
 
-  /// Keeps only the numbers other than zero, and puts the zeros back as a sparse file's reader
-  /// does.
+  /// Keeps only the numbers other than zero, as a sparse file does.
   void add_sparse(const Matrix& rows) {
     shape_.max_words = rows.size();
-    shape_.models.push_back({rows[0].size()});
+    shape_.models.push_back({.dim = rows[0].size(), .sparse = true});
     Held& held = held_.emplace_back();
     for (const Vector& row : rows) {
       auto& entries = held.sparse.emplace_back();
       for (std::uint32_t k = 0; k < row.size(); ++k) {
-        if (row[k] != 0) entries.emplace_back(k, row[k]);
+        if (row[k] != 0) entries.push_back({k, static_cast<float>(row[k])});
       }
     }
   }
@@ -91,12 +90,15 @@ class HeldSample final : public SampleRows {
   void read(std::size_t model, std::size_t first, std::span<double> rows) const override {
     copy(model, first, rows);
   }
+  void read_sparse(std::size_t model, std::size_t first, std::span<SparseRow> rows) const override {
+    std::copy_n(&held_[model].sparse[first], rows.size(), rows.begin());
+  }
 
  private:
   struct Held {
     std::vector<float> floats;
     std::vector<double> doubles;
-    std::vector<std::vector<std::pair<std::uint32_t, float>>> sparse;
+    std::vector<SparseRow> sparse;
   };
 
   template <class T>
@@ -110,7 +112,8 @@ class HeldSample final : public SampleRows {
     } else {
       std::fill(to.begin(), to.end(), 0);
       for (std::size_t row = 0; row < to.size() / dim; ++row) {
-        for (const auto& [k, value] : held.sparse[first + row]) to[row * dim + k] = value;
+        for (const auto& [k, value] : held.sparse[first + row])
+          to[row * dim + k] = static_cast<T>(value);
       }
     }
   }

@@ -36,12 +36,60 @@ class SparseRecords final : public Records {
   std::size_t dim_;
 };
 
+// The same records, decoded into a SparseRow each.
+template <class T>
+class EntryRecords final : public Records {
+ public:
+  explicit EntryRecords(const Records& places) : places_(places) {}
+
+  Extent extent(Row row) const override { return places_.extent(row); }
+
+  void decode(Row /*row*/, std::string_view record, char* out) const override {
+    SparseRow& numbers = *reinterpret_cast<SparseRow*>(out);
+    numbers.resize(record.size() / kEntryBytes<T>);
+    for (SparseNumber& number : numbers) {
+      number = {load<std::uint32_t>(record.data()), load<T>(record.data() + sizeof(std::uint32_t))};
+      record.remove_prefix(kEntryBytes<T>);
+    }
+    if (std::ranges::adjacent_find(numbers, std::greater_equal(), &SparseNumber::column) !=
+        numbers.end()) {
+      add_up_repeats(numbers);
+    }
+    std::erase_if(numbers, [](const SparseNumber& number) { return number.value == 0; });
+  }
+
+ private:
+  // Leaves each column's sum in its last entry, and zero in the others.
+  static void add_up_repeats(SparseRow& numbers) {
+    std::ranges::stable_sort(numbers, {}, &SparseNumber::column);
+    for (std::size_t i = 1; i < numbers.size(); ++i) {
+      if (numbers[i].column != numbers[i - 1].column) continue;
+      numbers[i].value =
+          static_cast<T>(numbers[i].value) + static_cast<T>(std::exchange(numbers[i - 1].value, 0));
+    }
+  }
+
+  const Records& places_;
+};
+
 template <class T>
 class SparseVectors final : public SpilledVectors {
  public:
   SparseVectors(SparsePass pass, RowShape shape, std::vector<std::uint64_t> entries,
                 const ReadOptions& options)
       : SpilledVectors(shape, options), pass_(std::move(pass)), entries_(std::move(entries)) {}
+
+  bool is_sparse() const override {
+    const auto entries = std::accumulate(entries_.begin(), entries_.end(), std::uint64_t{0});
+    return entries < entries_.size() * shape().dim / 4;
+  }
+
+  void read_sparse(std::span<const Row> wanted, SparseRow* out) const override {
+    if (wanted.empty()) return;
+    const std::vector<Row> places = places_of(wanted);
+    read_records(copy(), EntryRecords<T>(records()), places, sizeof(SparseRow),
+                 reinterpret_cast<char*>(out));
+  }
 
   // At most: as if the fullest rows were selected.
   std::uint64_t scratch_bytes(std::size_t selected_rows) const override {

@@ -49,6 +49,11 @@ void SpilledVectors::select(std::span<const Row> wanted) {
 
 void SpilledVectors::read(std::span<const Row> wanted, char* out) const {
   if (wanted.empty()) return;
+  const std::vector<Row> places = places_of(wanted);
+  read_records(copy(), records(), places, shape().bytes(), out);
+}
+
+std::vector<Row> SpilledVectors::places_of(std::span<const Row> wanted) const {
   std::vector<Row> places(wanted.size());
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const auto found = std::lower_bound(selected_.begin(), selected_.end(), wanted[i]);
@@ -57,7 +62,7 @@ void SpilledVectors::read(std::span<const Row> wanted, char* out) const {
     }
     places[i] = static_cast<Row>(found - selected_.begin());
   }
-  read_records(scratch_->file(), *records_, places, shape().bytes(), out);
+  return places;
 }
 
 }  // namespace rsa::models

@@ -42,6 +42,11 @@ class SpilledVectors : public Vectors {
   /// default they are vectors as memory holds them, one after the other.
   virtual std::unique_ptr<Records> lay_out(std::span<const Row> wanted, std::uint64_t begin) const;
 
+  /// The copy, how lay_out() described it, and the numbers that rows have there.
+  const OpenFile& copy() const { return scratch_->file(); }
+  const Records& records() const { return *records_; }
+  std::vector<Row> places_of(std::span<const Row> wanted) const;
+
  private:
   /// Writes the copy. Offsets count from its start.
   virtual void spill(std::span<const Row> wanted, SpillWriter& writer) = 0;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <stdexcept>
 
 #include "models/model.hpp"
 
@@ -32,6 +33,11 @@ class Vectors {
   virtual void select(std::span<const Row> wanted) = 0;
   /// `out` is an array of float or of double, as the shape says.
   virtual void read(std::span<const Row> wanted, char* out) const = 0;
+
+  virtual bool is_sparse() const { return false; }
+  virtual void read_sparse(std::span<const Row> /*wanted*/, SparseRow* /*out*/) const {
+    throw std::invalid_argument("the model is not sparse");
+  }
 
  private:
   RowShape shape_;
