@@ -14,9 +14,8 @@ install(FILES ${PROJECT_BINARY_DIR}/rsa-gpu-config-version.cmake DESTINATION ${p
 
 install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/rsa-gpu/example
   REGEX "/data/make$|/\\.gitattributes$|\\.h5$" EXCLUDE)
-install(DIRECTORY docs TYPE DOC)
-install(FILES CITATION.cff LICENSE TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
+install(FILES CITATION.cff LICENSE README.md TYPE DOC)
 
 # The CUDA runtime travels with the program, which then starts on a machine without the toolkit.
 # cuBLAS is far larger, and is looked for in the toolkit's folder once a GPU is used.

@@ -33,8 +33,8 @@ Agreement agreement_of(const BucketResult& bucket, const std::vector<double>& va
   return agreement;
 }
 
-std::vector<Comparison> compare(const std::vector<Agreement>& buckets) {
-  std::vector<Comparison> comparisons;
+std::vector<BucketComparison> compare(const std::vector<Agreement>& buckets) {
+  std::vector<BucketComparison> comparisons;
   std::vector<double> p;
   for (auto a = buckets.begin(); a != buckets.end(); ++a) {
     for (auto b = a + 1; b != buckets.end(); ++b) {

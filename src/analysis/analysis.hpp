@@ -44,7 +44,7 @@ struct Agreement {
 };
 
 /// A test of the pairs' means in bucket `a` less those in bucket `b`.
-struct Comparison {
+struct BucketComparison {
   std::string a;
   std::string b;
   double mean_difference = 0;  ///< Over the pairs that have a mean in both.
@@ -55,7 +55,7 @@ struct Comparison {
 struct MeasureAnalysis {
   Measure measure;
   std::vector<Agreement> buckets;
-  std::vector<Comparison> comparisons;  ///< Of every two buckets.
+  std::vector<BucketComparison> comparisons;  ///< Of every two buckets.
 };
 
 /// One for each measure that `result` holds. They point into it.

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
-#include <cmath>
-
+#include "analysis/summary_tables.hpp"
 #include "cli/command.hpp"
 #include "cli/config.hpp"
 #include "cli/console.hpp"
@@ -12,7 +11,6 @@
 #include "engine/stage_times.hpp"
 #include "plan/own_buckets.hpp"
 #include "results/output_file.hpp"
-#include "results/statistics.hpp"
 #include "rsa/study.hpp"
 #include "study/machine.hpp"
 
@@ -21,19 +19,13 @@ namespace {
 
 constexpr std::string_view kDefaultOut = "rsa.h5";
 
-std::string figure(double value) { return std::isnan(value) ? "-" : fmt::format("{:.3f}", value); }
-
-std::string agreement_table(const Result& result) {
-  const std::size_t models = result.models.size();
-  std::vector<std::string> cells = {"bucket", "samples", "pairs", "mean", "median", "sd"};
-  for (const auto& [samples, spearman] : result.buckets) {
-    const Summary pairs = over_pairs(over_samples(spearman, models).mean, models);
-    cells.insert(cells.end(),
-                 {samples.bucket, std::to_string(samples.count()), std::to_string(pairs.count),
-                  figure(pairs.mean), figure(pairs.median), figure(pairs.sd)});
+std::string closing_tables(const Result& result) {
+  std::string text;
+  for (const MeasureAnalysis& analysis : analyse(result)) {
+    const SummaryTable table = agreement_table(analysis);
+    text += fmt::format("{}:\n{}\n", table.title, text_table(table.alignment, table.cells));
   }
-  return fmt::format("Spearman's rho between models, over pairs:\n{}\n",
-                     text_table("lrrrrr", cells));
+  return text;
 }
 
 class StudyCommand final : public Command {
@@ -114,7 +106,7 @@ class StudyCommand final : public Command {
     if (dry_run_) return check();
     const Result result = run_until_stopped();
     if (quiet_) return;
-    print(fmt::format("{}Wrote {} after {}\n", options_.shard ? "" : agreement_table(result),
+    print(fmt::format("{}Wrote {} after {}\n", options_.shard ? "" : closing_tables(result),
                       options_.out.string(), duration(stopwatch.lap())));
   }
 

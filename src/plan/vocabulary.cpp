@@ -52,15 +52,15 @@ WordTable candidate_words(std::span<const ModelWords> models, WordCase word_case
   return candidates;
 }
 
-// The model's first row for each of `wanted`, or kNoRow.
+// The model's first row for each of `wanted`, or kAbsentRow.
 std::vector<Row> find_rows(const ModelWords& model, WordCase word_case, const WordTable& wanted,
                            WordCounts& counts) {
-  std::vector<Row> rows(wanted.size(), kNoRow);
+  std::vector<Row> rows(wanted.size(), kAbsentRow);
   WordTable others;
   WordCounts found;
   look_up_rows(model, word_case, wanted, [&](Row row, std::string_view word, WordId id) {
     if (id != kNoWord) {
-      ++(rows[id] == kNoRow ? found.usable : found.repeated);
+      ++(rows[id] == kAbsentRow ? found.usable : found.repeated);
       rows[id] = std::min(rows[id], row);
     } else if (word.empty()) {
       ++found.empty;
@@ -105,7 +105,7 @@ Vocabulary::Vocabulary(std::span<const ModelWords> models, WordCase word_case)
 
   std::vector<std::uint32_t> absences(candidates.size());
   for (const std::vector<Row>& rows : rows_) {
-    for (WordId id = 0; id < rows.size(); ++id) absences[id] += rows[id] == kNoRow ? 1 : 0;
+    for (WordId id = 0; id < rows.size(); ++id) absences[id] += rows[id] == kAbsentRow ? 1 : 0;
   }
   std::vector<WordId> shared;
   for (WordId id = 0; id < absences.size(); ++id) {
@@ -119,7 +119,7 @@ Vocabulary::Vocabulary(std::span<const ModelWords> models, WordCase word_case)
     const std::vector<Row> rows = std::exchange(rows_[model], std::vector<Row>(shared.size()));
     std::ranges::transform(shared, rows_[model].begin(), [&](WordId id) { return rows[id]; });
     for (WordId id = 0; id < rows.size(); ++id) {
-      if (rows[id] == kNoRow && absences[id] == 1) ++counts_[model].lacking;
+      if (rows[id] == kAbsentRow && absences[id] == 1) ++counts_[model].lacking;
     }
   });
 }
@@ -149,7 +149,7 @@ std::vector<std::size_t> Vocabulary::count_missing(const WordTable& wanted) cons
   parallel_for(models_.size(), [&](std::size_t model) {
     WordCounts unused;
     missing[model] =
-        std::ranges::count(find_rows(models_[model], word_case_, wanted, unused), kNoRow);
+        std::ranges::count(find_rows(models_[model], word_case_, wanted, unused), kAbsentRow);
   });
   return missing;
 }

@@ -15,7 +15,7 @@
 
 namespace rsa {
 
-inline constexpr Row kNoRow = std::numeric_limits<Row>::max();
+inline constexpr Row kAbsentRow = std::numeric_limits<Row>::max();
 
 /// All that planning needs to know of a model.
 struct ModelWords {

@@ -137,7 +137,7 @@ TEST(Analysis, LeavesOutNanCellsAndCountsThem) {
   const Agreement& gaps = analysis.buckets.at(2);
   EXPECT_EQ(gaps.undefined, 4);
   EXPECT_THAT(gaps.means(), ElementsAre(3.0 / 16, 2.5 / 16));
-  const Comparison& last = analysis.comparisons.at(2);
+  const BucketComparison& last = analysis.comparisons.at(2);
   EXPECT_THAT(last, testing::FieldsAre("low-freq", "gaps", 1.25 / 16,
                                        testing::FieldsAre(2, 2, 1, true), 1));
   EXPECT_EQ(analysis.comparisons[0].p_holm, 3 * 0.25);
