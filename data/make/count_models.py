@@ -1,9 +1,10 @@
 """Models that weight and reduce a count matrix: PPMI, SVD, LSA and random indexing."""
 
 import numpy as np
-from corpus import Corpus, Matrix
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import svds
+
+from corpus import Corpus, Matrix
 
 WINDOW = (1.0, 1.0)
 CONTEXT_SMOOTHING = 0.75

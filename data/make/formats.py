@@ -4,6 +4,7 @@ import gzip
 from pathlib import Path
 
 import numpy as np
+
 from corpus import Corpus, Matrix
 
 

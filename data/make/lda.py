@@ -2,6 +2,7 @@
 
 import numba
 import numpy as np
+
 from corpus import Corpus, Ids, Matrix
 
 SWEEPS = 200

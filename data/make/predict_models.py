@@ -1,8 +1,9 @@
 """Models that gensim trains by negative sampling: SGNS, CBOW and fastText."""
 
 import numpy as np
-from corpus import Corpus, Matrix
 from gensim.models import FastText, Word2Vec
+
+from corpus import Corpus, Matrix
 
 # With more than one worker, the result would depend on the threads' timing.
 SETTINGS = {"window": 2, "negative": 10, "sample": 1e-4, "min_count": 1, "workers": 1}

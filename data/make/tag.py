@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import spacy
+
 from texts import paragraphs
 
 CORPORA = "lib/nltk_data/corpora"

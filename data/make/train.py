@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+
 from corpus import Corpus, Matrix, read_corpus
 from count_models import lsa, ppmi, random_indexing, svd
 from formats import (
