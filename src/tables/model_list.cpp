@@ -38,6 +38,7 @@ std::string column_role(std::string_view cell) {
 // A column "model" holds the paths, unless another does.
 std::vector<std::string> column_roles(const Record& header) {
   std::vector<std::string> roles;
+  roles.reserve(header.fields.size());
   for (const std::string_view cell : header.fields) roles.push_back(column_role(cell));
   const auto free_role = [&]() -> std::string {
     for (const char* role : {"path", "name"}) {
