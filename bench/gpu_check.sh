@@ -26,7 +26,7 @@ else
   for tool in memcheck racecheck initcheck synccheck; do
     printf 'compute-sanitizer %-10s' $tool
     only=()
-    # Checking CUB's and cuBLAS's own kernels for races would take minutes.
+    # This is the slowest tool, so it leaves out CUB's and cuBLAS's own kernels.
     [[ $tool != racecheck ]] || only=(--kernel-name kns=3rsa7kernels)
     if timeout 60 compute-sanitizer --tool $tool "${only[@]}" --error-exitcode 1 \
       $check accuracy 270 >$build/$tool.log; then

@@ -72,7 +72,7 @@ void Workers::start_cpu(const StudyShape& shape, const WorkerLimits& limits) {
   const std::size_t per_engine = held.resident() * per_model;
   threads_ = std::min(limits.threads, (limits.memory - per_engine) / per_thread);
   // Threads share a sample's models. Further samples are begun only to keep them all busy.
-  const std::size_t useful = std::min(threads_, 1 + divide_up(2 * threads_, held.resident()));
+  const std::size_t useful = std::min(threads_, divide_up(8 * threads_, held.resident()));
   const std::size_t fitting = (limits.memory - threads_ * per_thread) / per_engine;
   engines_ = cpu::make_engines(held, std::min({useful, fitting, limits.samples}));
   host_memory_ = engines_.size() * per_engine + threads_ * per_thread;
