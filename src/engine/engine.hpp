@@ -7,8 +7,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/geometry.hpp"
 #include "core/precision.hpp"
 #include "core/sparse_row.hpp"
+#include "engine/measures.hpp"
 #include "engine/pair_sums.hpp"
 #include "engine/stage_times.hpp"
 
@@ -19,9 +21,10 @@ inline constexpr std::size_t kFewestSampleWords = 3;
 inline constexpr std::size_t kMostSampleWords = 32'000;
 
 struct ModelShape {
-  std::size_t dim = 0;
+  std::size_t dim = 0;  ///< If precomputed, StudyShape::max_words.
   Precision precision = Precision::float32;
   bool sparse = false;  ///< Its rows come from SampleRows::read_sparse().
+  Geometry geometry = Geometry::cosine;
 };
 
 /// What an engine must have room for.
@@ -31,6 +34,9 @@ struct StudyShape {
   /// If fewer than all (but two at least), an engine holds only that many models' ranks. It then
   /// takes blocks of models two at a time, and makes each RSM once for every other block.
   std::size_t most_resident = SIZE_MAX;
+  Measures measures = {};
+  /// The last model is there to be partialled out, and MeasureValues leaves it out.
+  bool ends_with_control = false;
 
   std::size_t resident() const { return std::min(models.size(), most_resident); }
 
@@ -54,6 +60,15 @@ class SampleRows {
   virtual void read(std::size_t model, std::size_t first, std::span<double> rows) const = 0;
   virtual void read_sparse(std::size_t model, std::size_t first,
                            std::span<SparseRow> rows) const = 0;
+
+  /// For a precomputed model, in place of the above: fills `block` with the dissimilarities of the
+  /// words from `first` on (its rows) to the `others` words from `first_other` on (its columns).
+  virtual void read_dissimilarities(std::size_t /*model*/, std::size_t /*first*/,
+                                    std::size_t /*first_other*/, std::size_t /*others*/,
+                                    std::span<double> /*block*/) const {}
+
+  /// Chooses the sample's permutations.
+  virtual std::uint64_t seed() const { return 0; }
 };
 
 /// What one model's vectors were like in one sample.
@@ -65,6 +80,7 @@ struct RowFacts {
 struct Comparison {
   PairSums sums;
   std::vector<RowFacts> rows;  ///< One per model.
+  MeasureValues values = {};
 };
 
 /// Compares the models on one sample at a time. Several engines may share a device.

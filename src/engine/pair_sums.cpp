@@ -1,8 +1,8 @@
 #include "engine/pair_sums.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
+
+#include "engine/pair_matrix.hpp"
 
 namespace rsa {
 
@@ -12,16 +12,26 @@ PairSums& PairSums::operator+=(const PairSums& other) {
 }
 
 std::vector<double> PairSums::spearman() const {
-  std::vector<double> rho(models_ * models_, std::numeric_limits<double>::quiet_NaN());
-  for (std::size_t a = 0; a < models_; ++a) {
-    for (std::size_t b = a; b < models_; ++b) {
-      const double scale = std::sqrt(static_cast<double>(at(a, a)) * static_cast<double>(at(b, b)));
-      if (scale == 0) continue;
-      rho[a * models_ + b] = rho[b * models_ + a] =
-          std::clamp(static_cast<double>(at(a, b)) / scale, -1.0, 1.0);
-    }
-  }
-  return rho;
+  return correlations(models_, [this](std::size_t a, std::size_t b) { return at(a, b); });
+}
+
+std::vector<double> PairSums::rho_a(std::size_t cells) const {
+  const auto n = static_cast<WideSum>(cells);
+  const auto without_ties = static_cast<double>((n - 1) * n * (n + 1) / 3);
+  return symmetric(models_, [&](std::size_t a, std::size_t b) {
+    return static_cast<double>(at(a, b)) / without_ties;
+  });
+}
+
+std::vector<double> PairSums::spearman_partial(std::size_t control) const {
+  if (at(control, control) == 0) return spearman();
+  // The subtraction cancels where a model is much like the control, hence the wider type.
+  const auto sum = [this](std::size_t a, std::size_t b) {
+    return static_cast<long double>(at(std::min(a, b), std::max(a, b)));
+  };
+  return correlations(models_, [&](std::size_t a, std::size_t b) {
+    return sum(a, b) * sum(control, control) - sum(a, control) * sum(b, control);
+  });
 }
 
 }  // namespace rsa

@@ -26,6 +26,13 @@ class PairSums {
   /// Spearman's rho, models x models and symmetric. A constant RSM's row and column are NaN.
   std::vector<double> spearman() const;
 
+  /// Its expectation if the ties among that many cells were broken at random. Likewise laid out.
+  std::vector<double> rho_a(std::size_t cells) const;
+
+  /// Spearman's rho with one model's ranks partialled out. Likewise laid out, and NaN where a
+  /// model's RSM is constant or ranks as the control's does. A constant control takes nothing out.
+  std::vector<double> spearman_partial(std::size_t control) const;
+
  private:
   std::size_t models_;
   std::vector<WideSum> sums_;

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/geometry.hpp"
 #include "core/precision.hpp"
 #include "core/sparse_row.hpp"
 
@@ -23,6 +24,7 @@ struct ModelSource {
   std::filesystem::path vocab;
   std::string tensor;
   std::string member;
+  Geometry geometry = Geometry::cosine;
 };
 
 struct ReadOptions {

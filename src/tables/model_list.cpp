@@ -10,6 +10,7 @@
 
 #include "core/input_error.hpp"
 #include "core/utf8.hpp"
+#include "core/wording.hpp"
 #include "tables/model_line.hpp"
 #include "tables/numbers.hpp"
 #include "tables/table.hpp"
@@ -268,15 +269,20 @@ class ListReader {
       if (key == "vocab") source.vocab = existing(line, "vocabulary", value);
       if (key == "tensor") source.tensor = value;
       if (key == "member") source.member = value;
-      if (key == "geometry" && lowercase(value) != "cosine") {
-        throw table_.error(
-            line, fmt::format("the geometry {} is not supported", in_quotes(value)),
-            "models are compared by cosine: write geometry=cosine, or remove the field");
-      }
+      if (key == "geometry") source.geometry = geometry_named(line, value);
     }
     const std::string name = written.name.empty() ? default_name(source) : written.name;
     if (name.empty()) throw table_.error(line, "the model has no name", "write it as name,path");
     return {printable(name), source};
+  }
+
+  Geometry geometry_named(std::size_t line, const std::string& spelled) const {
+    const std::vector<std::string> known(kGeometryNames.begin(), kGeometryNames.end());
+    const std::string name = lowercase(spelled);
+    const auto found = std::ranges::find(known, name == "poincaré" ? "poincare" : name);
+    if (found != known.end()) return static_cast<Geometry>(found - known.begin());
+    throw table_.error(line, fmt::format("unknown geometry {}", in_quotes(spelled)),
+                       did_you_mean(name, known) + "the known ones are " + comma_list(known));
   }
 
   Table table_;

@@ -121,7 +121,7 @@ TEST_F(ModelLists, Refusals) {
        "unknown field 'vocb'\n  the known ones are vocab=, tensor=, member= and geometry="},
       {"b,b.npy,b words.txt", "unexpected 'b words.txt' after the path"},
       {"name,path\nb,b.npy,300", "unexpected '300' after the path"},
-      {"b.npy,geometry=poincare", "the geometry 'poincare' is not supported"},
+      {"b.npy,geometry=euclidian", "unknown geometry 'euclidian'\n  did you mean 'euclidean'?"},
       {"b.npy,tensor=", "tensor= has no value"},
       {"b.npy,tensor=x,tensor=y", "tensor= is given twice"},
       {"name,path\na,\n", "line 2: the path is missing"},
