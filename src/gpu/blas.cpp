@@ -30,6 +30,7 @@ class Library {
   decltype(&cublasSsyrk_v2) float_syrk = RSA_FIND(cublasSsyrk_v2);
   decltype(&cublasDsyrk_v2) double_syrk = RSA_FIND(cublasDsyrk_v2);
   decltype(&cublasSgemm_v2) float_gemm = RSA_FIND(cublasSgemm_v2);
+  decltype(&cublasDgemm_v2) double_gemm = RSA_FIND(cublasDgemm_v2);
 #undef RSA_FIND
 };
 
@@ -56,6 +57,16 @@ void multiply(Syrk syrk, cublasHandle_t handle, const T* rows, int size, int dim
         "multiplying rows");
 }
 
+template <class Gemm, class T>
+void multiply(Gemm gemm, cublasHandle_t handle, const T* rows, int size, const T* others,
+              int other_size, int dim, T* products, int stride) {
+  const T one = 1;
+  const T zero = 0;
+  check(gemm(handle, CUBLAS_OP_T, CUBLAS_OP_N, other_size, size, dim, &one, others, dim, rows, dim,
+             &zero, products, stride),
+        "multiplying rows");
+}
+
 }  // namespace
 
 const std::string& Blas::why_missing() { return cublas().why_missing; }
@@ -79,15 +90,23 @@ void Blas::multiply_rows(const float* rows, int size, int dim, float* products, 
   if (static_cast<double>(size) * size * dim >= kFewestForSyrk) {
     return multiply(cublas().float_syrk, handle_.get(), rows, size, dim, products, stride);
   }
-  const float one = 1;
-  const float zero = 0;
-  check(cublas().float_gemm(handle_.get(), CUBLAS_OP_T, CUBLAS_OP_N, size, size, dim, &one, rows,
-                            dim, rows, dim, &zero, products, stride),
-        "multiplying rows");
+  multiply_across(rows, size, rows, size, dim, products, stride);
 }
 
 void Blas::multiply_rows(const double* rows, int size, int dim, double* products, int stride) {
   multiply(cublas().double_syrk, handle_.get(), rows, size, dim, products, stride);
+}
+
+void Blas::multiply_across(const float* rows, int size, const float* others, int other_size,
+                           int dim, float* products, int stride) {
+  multiply(cublas().float_gemm, handle_.get(), rows, size, others, other_size, dim, products,
+           stride);
+}
+
+void Blas::multiply_across(const double* rows, int size, const double* others, int other_size,
+                           int dim, double* products, int stride) {
+  multiply(cublas().double_gemm, handle_.get(), rows, size, others, other_size, dim, products,
+           stride);
 }
 
 }  // namespace rsa::gpu

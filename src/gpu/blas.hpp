@@ -25,6 +25,13 @@ class Blas {
   void multiply_rows(const float* rows, int size, int dim, float* products, int stride);
   void multiply_rows(const double* rows, int size, int dim, double* products, int stride);
 
+  /// Queues the products of `size` rows with `other_size` others, all of `dim` numbers, into
+  /// `products` (size x stride). A cell's bits may depend on its place and on the sizes.
+  void multiply_across(const float* rows, int size, const float* others, int other_size, int dim,
+                       float* products, int stride);
+  void multiply_across(const double* rows, int size, const double* others, int other_size, int dim,
+                       double* products, int stride);
+
  private:
   struct Destroy {
     void operator()(cublasContext* handle) const;
