@@ -1,0 +1,1 @@
+rsa_test(datasets SOURCES datasets_test.cpp LIBRARIES rsa_datasets)
