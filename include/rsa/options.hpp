@@ -42,6 +42,12 @@ struct StudyOptions {
   Range low_count = {100, 500};
   std::vector<std::filesystem::path> samples_from;
 
+  std::vector<std::string> measures;  ///< Besides Spearman's rho: names, or lists with commas.
+  std::size_t neighbours = 10;
+  std::size_t permutations = 0;
+  bool per_word = false;
+  std::string control;  ///< A model's name, "frequency", or empty for none.
+
   std::string device = "auto";
   std::optional<std::size_t> threads;  ///< Unset: every core that the process may use.
   std::optional<std::size_t> memory;   ///< Bytes. Unset: half of what the process may use.

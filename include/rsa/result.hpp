@@ -46,6 +46,35 @@ struct BucketResult {
   Samples samples;
   /// [sample, model, model], symmetric. NaN where either model's RSM is constant.
   std::vector<double> spearman;
+
+  /// Likewise laid out. Each is empty unless Method::measures names it.
+  std::vector<double> pearson = {};
+  std::vector<double> kendall = {};
+  std::vector<double> rho_a = {};
+  std::vector<double> cka = {};
+  std::vector<double> knn = {};
+  std::vector<double> spearman_partial = {};  ///< NaN for the control itself.
+  std::vector<double> spearman_p = {};        ///< Of the Mantel test. NaN on the diagonal.
+
+  /// With Method::per_word, [sample, word, pair]. The pairs run (0, 1), (0, 2) ... (1, 2) ...
+  std::vector<float> word_spearman = {};
+};
+
+/// What a study measured.
+struct Method {
+  std::vector<std::string> measures = {};  ///< Besides "spearman", as BucketResult names them.
+  std::size_t neighbours = 0;              ///< Of "knn".
+  std::size_t permutations = 0;            ///< Of "spearman_p".
+  bool per_word = false;
+  std::string control = {};  ///< Of "spearman_partial": a model's name, or else "frequency".
+  std::vector<std::string> geometries = {};  ///< One per model, such as "cosine".
+};
+
+/// What is known of a word's frequency and use.
+struct WordFacts {
+  std::optional<std::uint64_t> count;  ///< In the lexicon.
+  std::optional<std::uint64_t> rank;   ///< As in Samples::median_rank.
+  std::string pos;                     ///< Its most frequent Universal tag, or empty.
 };
 
 struct InputFile {
@@ -69,6 +98,8 @@ struct Result {
   std::vector<std::string> words;   ///< Each word that is in any sample, once.
   std::vector<BucketResult> buckets;
   Provenance provenance;
+  Method method = {};
+  std::vector<WordFacts> word_facts = {};  ///< With Method::per_word, one for each of `words`.
 };
 
 /// Reads what a study wrote: two or more models, and one or more buckets, each with samples. Throws

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <functional>
 #include <unordered_map>
@@ -13,10 +12,6 @@
 
 namespace rsa {
 namespace {
-
-// Every table, export and figure is made for each of these.
-constexpr std::array kMeasures = {
-    Measure{"spearman", "Spearman's rho", "Spearman’s ρ", "ρ", &BucketResult::spearman}};
 
 Agreement agreement_of(const BucketResult& bucket, const std::vector<double>& values,
                        std::size_t models) {
@@ -69,6 +64,7 @@ std::vector<double> Agreement::means() const {
 std::vector<MeasureAnalysis> analyse(const Result& result) {
   std::vector<MeasureAnalysis> analyses;
   for (const Measure& measure : kMeasures) {
+    if (measure.role != Measure::Role::agreement) continue;
     std::vector<Agreement> buckets;
     for (const BucketResult& bucket : result.buckets) {
       const std::vector<double>& values = bucket.*measure.values;

@@ -6,19 +6,11 @@
 #include <vector>
 
 #include "analysis/inference.hpp"
+#include "results/measure_table.hpp"
 #include "results/statistics.hpp"
 #include "rsa/result.hpp"
 
 namespace rsa {
-
-/// A way to compare two RSMs, which is 1 for equal ones.
-struct Measure {
-  std::string_view name;    ///< As in a result file.
-  std::string_view title;   ///< In plain ASCII, for a terminal.
-  std::string_view label;   ///< For a figure.
-  std::string_view symbol;  ///< For a formula.
-  std::vector<double> BucketResult::*values;
-};
 
 /// Two models, as positions in Result::models.
 struct ModelPair {

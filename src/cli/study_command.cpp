@@ -43,7 +43,7 @@ class StudyCommand final : public Command {
         .name = "",
         .summary =
             "Compares embedding models by Representational Similarity Analysis: for every "
-            "pair of models, Spearman's rho between the cosines they give samples of words.",
+            "pair of models, Spearman's rho between the similarities they give samples of words.",
         .options =
             {{"--models", "FILE", into(options_.models),
               "The list of models: a path, or name,path, on each line"},
@@ -69,6 +69,17 @@ class StudyCommand final : public Command {
              {"--samples-from", "FILE...", into(options_.samples_from),
               "Use the samples of an earlier result, or of a file with one a line and commas "
               "between the words"},
+             {"--measure", "NAME,...", into(options_.measures),
+              "Besides Spearman's rho, any of pearson, kendall, rho_a, cka and knn"},
+             {"--neighbours", "K", into(options_.neighbours),
+              "How many of each word's nearest neighbours knn compares"},
+             {"--control", "NAME", into(options_.control),
+              "Add Spearman's rho with one RSM partialled out: that of a model of the list, or "
+              "'frequency' for that of the lexicon's log counts"},
+             {"--permutations", "N", into(options_.permutations),
+              "Add the p-values of a Mantel test that permutes the words N times, such as 999"},
+             {"--per-word", "", into(options_.per_word),
+              "Add each word's own agreement, for rsa-gpu summary --words"},
              {"--device", "NAME", into(options_.device),
               "auto, cpu, cuda, or certain GPUs such as cuda:0,1"},
              {"--threads", "N", into(options_.threads),

@@ -103,19 +103,31 @@ std::vector<std::string> GroupReader::texts_attribute(const char* name) const {
   return all;
 }
 
+bool GroupReader::has_dataset(const char* name) const { return is_hard_link(group_, name); }
+
 GroupReader::Shape GroupReader::shape(const char* name, std::size_t axes) const {
   Shape found = shape_of(Id(H5Dget_space(dataset(name))));
   if (found.size() != axes) throw fault(name, "has the wrong number of axes");
   return found;
 }
 
-std::vector<double> GroupReader::numbers(const char* name, const Shape& expected) const {
+template <typename Number>
+std::vector<Number> GroupReader::numbers_as(hid_t type, const char* name,
+                                            const Shape& expected) const {
   if (shape(name, expected.size()) != expected) throw fault(name, "has the wrong shape");
   const Id data = dataset(name);
   if (H5Tget_class(Id(H5Dget_type(data))) != H5T_FLOAT) throw fault(name, "is not of numbers");
-  std::vector<double> values(static_cast<std::size_t>(cells_of(expected)));
-  check(H5Dread(data, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  std::vector<Number> values(static_cast<std::size_t>(cells_of(expected)));
+  check(H5Dread(data, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
   return values;
+}
+
+std::vector<double> GroupReader::numbers(const char* name, const Shape& expected) const {
+  return numbers_as<double>(H5T_NATIVE_DOUBLE, name, expected);
+}
+
+std::vector<float> GroupReader::floats(const char* name, const Shape& expected) const {
+  return numbers_as<float>(H5T_NATIVE_FLOAT, name, expected);
 }
 
 void GroupReader::texts(const char* name, std::size_t axes,

@@ -30,9 +30,11 @@ class GroupReader {
   std::string text_attribute(const char* name) const;
   std::vector<std::string> texts_attribute(const char* name) const;
 
+  bool has_dataset(const char* name) const;
   /// Of a dataset that has that many axes.
   Shape shape(const char* name, std::size_t axes) const;
   std::vector<double> numbers(const char* name, const Shape& expected) const;
+  std::vector<float> floats(const char* name, const Shape& expected) const;
 
   /// Visits each cell of a dataset of text in row order. The text is valid UTF-8.
   void texts(const char* name, std::size_t axes,
@@ -42,6 +44,8 @@ class GroupReader {
   hdf5::Error fault(const char* name, std::string_view what) const;
   hdf5::Id attribute(const char* name) const;
   hdf5::Id dataset(const char* name) const;
+  template <typename Number>
+  std::vector<Number> numbers_as(hid_t type, const char* name, const Shape& expected) const;
   void scalar(const char* name, hid_t type, void* value) const;
   void read_texts(const char* name, hid_t stored_type, std::size_t count,
                   const std::function<herr_t(hid_t type, char** cells)>& read,

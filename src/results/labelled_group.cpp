@@ -83,6 +83,21 @@ void LabelledGroup::numbers(const char* name, Axes axes, std::span<const double>
   data.close();
 }
 
+void LabelledGroup::numbers(const char* name, Axes axes, std::span<const float> values,
+                            const std::string& coordinates) const {
+  Id data = dataset(name, H5T_NATIVE_FLOAT, axes);
+  check(H5Dwrite(data, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  write_attribute(data, "coordinates", text_type_, {}, c_strings({&coordinates, 1}).data());
+  data.close();
+}
+
+void LabelledGroup::texts(const char* name, const Axis& axis,
+                          std::span<const std::string> values) const {
+  Id data = dataset(name, text_type_, {&axis});
+  check(H5Dwrite(data, text_type_, H5S_ALL, H5S_ALL, H5P_DEFAULT, c_strings(values).data()));
+  data.close();
+}
+
 void LabelledGroup::text_table(const char* name, const Axis& rows, const Axis& columns,
                                std::span<const std::string> texts,
                                std::span<const std::uint32_t> ids) const {

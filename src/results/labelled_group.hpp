@@ -36,6 +36,10 @@ class LabelledGroup {
   Axis numbered_axis(const char* name, std::span<const std::size_t> numbers) const;
 
   void numbers(const char* name, Axes axes, std::span<const double> values) const;
+  /// `coordinates` names further datasets that label the values, with spaces between.
+  void numbers(const char* name, Axes axes, std::span<const float> values,
+               const std::string& coordinates) const;
+  void texts(const char* name, const Axis& axis, std::span<const std::string> values) const;
 
   /// A table whose cells are texts[ids[i]]. It is written in blocks, to bound the memory.
   void text_table(const char* name, const Axis& rows, const Axis& columns,

@@ -7,11 +7,13 @@
 #include <system_error>
 #include <unordered_map>
 
+#include "core/geometry.hpp"
 #include "core/input_error.hpp"
 #include "core/wording.hpp"
 #include "results/checksum.hpp"
 #include "results/descriptor.hpp"
 #include "results/group_reader.hpp"
+#include "results/measure_table.hpp"
 #include "results/result_file.hpp"
 
 namespace rsa {
@@ -77,6 +79,24 @@ Provenance read_provenance(const GroupReader& root) {
   return provenance;
 }
 
+// The first bucket shows what all must hold. A later release's further measures are passed over.
+Method read_method(const GroupReader& root, const GroupReader& bucket) {
+  Method method = {.per_word = bucket.has_dataset("word_spearman")};
+  for (const Measure& measure : std::span(kMeasures).subspan(1)) {
+    const std::string name(measure.name);
+    if (bucket.has_dataset(name.c_str())) method.measures.push_back(name);
+  }
+  if (bucket.has_dataset("knn")) method.neighbours = root.whole_attribute("neighbours");
+  if (bucket.has_dataset("spearman_p")) method.permutations = root.whole_attribute("permutations");
+  if (bucket.has_dataset("spearman_partial")) method.control = root.text_attribute("control");
+  const std::size_t models = bucket.shape("model_a", 1).front();
+  method.geometries = root.has_attribute("geometries")
+                          ? root.texts_attribute("geometries")
+                          : std::vector(models, std::string(to_string(Geometry::cosine)));
+  require(method.geometries.size() == models, "'geometries' does not have one for each model");
+  return method;
+}
+
 std::optional<ShardMark> read_mark(const GroupReader& root) {
   if (!root.has_attribute("shard_count")) return std::nullopt;
   const Shard shard = {root.whole_attribute("shard_index"), root.whole_attribute("shard_count")};
@@ -91,14 +111,20 @@ Sampling sampling_named(const std::string& name) {
   throw hdf5::Error(fmt::format("{} is no kind of sampling", in_quotes(name)));
 }
 
-bool are_symmetric_correlations(const std::vector<double>& values, std::size_t models) {
+bool is_in_range(double value, Measure::Role role) {
+  // Room for the rounding of a float32.
+  return role == Measure::Role::agreement ? !(std::abs(value) > 1 + 1e-6) : !(value < 0);
+}
+
+bool are_symmetric_and_in_range(const std::vector<double>& values, std::size_t models,
+                                Measure::Role role) {
   for (std::size_t first = 0; first < values.size(); first += models * models) {
     for (std::size_t a = 0; a < models; ++a) {
       for (std::size_t b = a; b < models; ++b) {
         const double above = values[first + a * models + b];
         const double below = values[first + b * models + a];
         if (std::isnan(above) && std::isnan(below)) continue;
-        if (above != below || std::abs(above) > 1 + 1e-9) return false;
+        if (above != below || !is_in_range(above, role)) return false;
       }
     }
   }
@@ -130,21 +156,58 @@ class BucketReader {
                           .word_ids = {},
                           .median_count = group.optional_real_attribute("median_count"),
                           .median_rank = group.optional_real_attribute("median_rank")},
-                         group.numbers("spearman", {table[0], models, models})};
+                         {}};
     for (const auto& median : {read.samples.median_count, read.samples.median_rank}) {
       require(!median || (std::isfinite(*median) && *median >= 0), bucket + " has a false median");
     }
-    require(are_symmetric_correlations(read.spearman, models),
-            bucket + " holds numbers that are not symmetric correlations");
+    for (const Measure& measure : measures_of(result_.method)) {
+      std::vector<double>& values = read.*measure.values;
+      values = group.numbers(std::string(measure.name).c_str(), {table[0], models, models});
+      require(are_symmetric_and_in_range(values, models, measure.role),
+              fmt::format("{} holds numbers in '{}' that are not symmetric correlations", bucket,
+                          measure.name));
+    }
     group.texts("words", 2, [&](std::string_view word) {
       const auto [entry, is_new] = ids_.try_emplace(std::string(word), result_.words.size());
       if (is_new) result_.words.emplace_back(word);
       read.samples.word_ids.push_back(entry->second);
     });
+    if (result_.method.per_word) add_words(group, table, read);
     result_.buckets.push_back(std::move(read));
   }
 
  private:
+  void add_words(const GroupReader& group, const GroupReader::Shape& table, BucketResult& read) {
+    const std::string bucket = "bucket " + in_quotes(read.samples.bucket);
+    read.word_spearman =
+        group.floats("word_spearman", {table[0], table[1], pair_count(result_.models.size())});
+    require(
+        std::ranges::all_of(read.word_spearman,
+                            [](float rho) { return is_in_range(rho, Measure::Role::agreement); }),
+        bucket + " holds numbers in 'word_spearman' that are not correlations");
+
+    result_.word_facts.resize(result_.words.size());
+    const auto facts = [&](std::size_t cell) -> WordFacts& {
+      return result_.word_facts[read.samples.word_ids[cell]];
+    };
+    const auto read_numbers = [&](const char* name,
+                                  std::optional<std::uint64_t> WordFacts::*field) {
+      if (!group.has_dataset(name)) return;
+      const std::vector<double> numbers = group.numbers(name, table);
+      for (std::size_t cell = 0; cell < numbers.size(); ++cell) {
+        if (std::isnan(numbers[cell])) continue;
+        if (numbers[cell] < 0) throw hdf5::Error(fmt::format("{} has a negative {}", bucket, name));
+        facts(cell).*field = static_cast<std::uint64_t>(std::min(numbers[cell], 0x1p63));
+      }
+    };
+    read_numbers("word_count", &WordFacts::count);
+    read_numbers("word_rank", &WordFacts::rank);
+    if (!group.has_dataset("word_pos")) return;
+    require(group.shape("word_pos", 2) == table, bucket + " has 'word_pos' of the wrong shape");
+    std::size_t cell = 0;
+    group.texts("word_pos", 2, [&](std::string_view tag) { facts(cell++).pos = tag; });
+  }
+
   Result& result_;
   std::unordered_map<std::string, std::uint32_t> ids_;
 };
@@ -175,6 +238,7 @@ StoredResult read_result_or_shard(const fs::path& file) {
     BucketReader buckets(result);
     for (const std::string& name : root.subgroups()) {
       const GroupReader group(opened, name);
+      if (result.buckets.empty()) result.method = read_method(root, group);
       buckets.add(name, group);
       const std::size_t held = result.buckets.back().samples.count();
       const std::size_t in_study = mark ? group.whole_attribute("study_samples") : held;

@@ -2,10 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/hdf5.hpp"
 #include "core/utf8.hpp"
 #include "results/checksum.hpp"
 #include "results/labelled_group.hpp"
+#include "results/measure_table.hpp"
 #include "results/statistics.hpp"
 
 namespace rsa {
@@ -28,6 +32,55 @@ void write_provenance(const LabelledGroup& root, const Provenance& provenance) {
   root.attribute("input_fingerprints", fingerprints);
 }
 
+void write_method(const LabelledGroup& root, const Method& method) {
+  if (method.neighbours > 0) root.attribute("neighbours", std::uint64_t{method.neighbours});
+  if (method.permutations > 0) root.attribute("permutations", std::uint64_t{method.permutations});
+  if (!method.control.empty()) root.attribute("control", method.control);
+  if (has_other_geometry(method)) root.attribute("geometries", method.geometries);
+}
+
+using Axis = LabelledGroup::Axis;
+
+void write_word_spearman(const LabelledGroup& group, const Axis& sample, const Axis& word,
+                         std::span<const std::string> models, std::span<const float> values) {
+  std::vector<std::string> labels;
+  std::vector<std::string> firsts;
+  std::vector<std::string> seconds;
+  for (std::size_t a = 0; a < models.size(); ++a) {
+    for (std::size_t b = a + 1; b < models.size(); ++b) {
+      labels.push_back(models[a] + " / " + models[b]);
+      firsts.push_back(models[a]);
+      seconds.push_back(models[b]);
+    }
+  }
+  const Axis pair = group.labelled_axis("pair", labels);
+  group.texts("pair_a", pair, firsts);
+  group.texts("pair_b", pair, seconds);
+  group.numbers("word_spearman", {&sample, &word, &pair}, values, "words pair_a pair_b");
+}
+
+// Leaves out what is known of no word.
+void write_word_facts(const LabelledGroup& group, const Axis& sample, const Axis& word,
+                      std::span<const WordFacts> facts, std::span<const std::uint32_t> ids) {
+  const auto write = [&](const char* name, std::optional<std::uint64_t> WordFacts::*field) {
+    if (std::ranges::none_of(facts, [&](const WordFacts& of) { return (of.*field).has_value(); })) {
+      return;
+    }
+    std::vector<double> numbers;
+    for (const std::uint32_t id : ids) {
+      const std::optional<std::uint64_t>& number = facts[id].*field;
+      numbers.push_back(number ? static_cast<double>(*number) : std::nan(""));
+    }
+    group.numbers(name, {&sample, &word}, numbers);
+  };
+  write("word_count", &WordFacts::count);
+  write("word_rank", &WordFacts::rank);
+  std::vector<std::string> tags;
+  for (const WordFacts& of : facts) tags.push_back(printable(of.pos));
+  if (std::ranges::all_of(tags, &std::string::empty)) return;
+  group.text_table("word_pos", sample, word, tags, ids);
+}
+
 void write_bucket(const LabelledGroup& root, const Result& result, std::size_t number,
                   const std::optional<ShardMark>& mark) {
   const BucketResult& bucket = result.buckets[number];
@@ -45,11 +98,18 @@ void write_bucket(const LabelledGroup& root, const Result& result, std::size_t n
   const auto word = group.numbered_axis("word", samples.sample_size);
   const auto model_a = group.labelled_axis("model_a", result.models);
   const auto model_b = group.labelled_axis("model_b", result.models);
-  const PairSummaries pairs = over_samples(bucket.spearman, result.models.size());
-  group.numbers("spearman", {&sample, &model_a, &model_b}, bucket.spearman);
-  group.numbers("spearman_mean", {&model_a, &model_b}, pairs.mean);
-  group.numbers("spearman_sd", {&model_a, &model_b}, pairs.sd);
+  for (const Measure& measure : measures_of(result.method)) {
+    const std::string name(measure.name);
+    group.numbers(name.c_str(), {&sample, &model_a, &model_b}, bucket.*measure.values);
+    if (measure.role != Measure::Role::agreement) continue;
+    const PairSummaries pairs = over_samples(bucket.*measure.values, result.models.size());
+    group.numbers((name + "_mean").c_str(), {&model_a, &model_b}, pairs.mean);
+    group.numbers((name + "_sd").c_str(), {&model_a, &model_b}, pairs.sd);
+  }
   group.text_table("words", sample, word, result.words, samples.word_ids);
+  if (!result.method.per_word) return;
+  write_word_spearman(group, sample, word, result.models, bucket.word_spearman);
+  write_word_facts(group, sample, word, result.word_facts, samples.word_ids);
 }
 
 void write_file(const Result& result, const std::optional<ShardMark>& mark,
@@ -67,6 +127,7 @@ void write_file(const Result& result, const std::optional<ShardMark>& mark,
     root.attribute("format_version", kFormatVersion);
     root.attribute("shared_words", static_cast<std::int64_t>(result.shared_words));
     write_provenance(root, result.provenance);
+    write_method(root, result.method);
     if (mark) {
       root.attribute("shard_index", std::uint64_t{mark->shard.index});
       root.attribute("shard_count", std::uint64_t{mark->shard.count});
@@ -92,11 +153,14 @@ void write_result(const Result& result, const OutputFile& out,
 std::uint64_t result_file_bytes(const Result& result) {
   constexpr std::uint64_t kPerGroup = 8192;
   constexpr std::uint64_t kPerString = 36;  // Two records of 16 bytes, and padding.
-  const std::uint64_t matrix = result.models.size() * result.models.size() * sizeof(double);
+  const std::uint64_t matrices = sample_bytes(result, 0);
+  const std::uint64_t per_word_facts = result.method.per_word ? 2 * sizeof(double) + kPerString : 0;
   std::uint64_t bytes = kPerGroup;
   for (const BucketResult& bucket : result.buckets) {
     const Samples& samples = bucket.samples;
-    bytes += kPerGroup + (samples.count() + 2) * matrix +
+    bytes += kPerGroup + 2 * matrices +
+             samples.count() * sample_bytes(result, samples.sample_size) +
+             samples.word_ids.size() * per_word_facts +
              (samples.count() + samples.sample_size) * sizeof(std::int64_t);
     for (const std::uint32_t id : samples.word_ids) bytes += kPerString + result.words[id].size();
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/geometry.hpp"
 #include "core/utf8.hpp"
 #include "core/wording.hpp"
 #include "results/checksum.hpp"
@@ -21,6 +22,24 @@ std::string_view value_in(const Facts& facts, std::string_view name) {
 }
 
 std::string hash_text(std::uint64_t hash) { return fmt::format("hash {:016x}", hash); }
+
+// A default adds no line, so that such a study's facts are those that release 0.1.0 stored.
+void add_method(const Method& method, Facts& facts) {
+  if (!method.measures.empty()) {
+    facts.push_back(fact("the further measures", comma_list(method.measures)));
+  }
+  if (method.neighbours > 0)
+    facts.push_back(fact("--neighbours", std::to_string(method.neighbours)));
+  if (method.permutations > 0) {
+    facts.push_back(fact("--permutations", std::to_string(method.permutations)));
+  }
+  if (method.per_word) facts.push_back(fact("--per-word", "on"));
+  if (!method.control.empty()) facts.push_back(fact("--control", "'" + method.control + "'"));
+  for (std::size_t i = 0; i < method.geometries.size(); ++i) {
+    if (method.geometries[i] == to_string(Geometry::cosine)) continue;
+    facts.push_back(fact(fmt::format("geometry= of model {}", i + 1), method.geometries[i]));
+  }
+}
 
 }  // namespace
 
@@ -54,6 +73,7 @@ Facts facts_of(const Result& study) {
     for (const std::uint32_t id : samples.word_ids) words = checksum(study.words[id], words);
   }
   facts.push_back(fact("the sampled words", hash_text(words)));
+  add_method(study.method, facts);
   return facts;
 }
 

@@ -44,15 +44,37 @@ Number take(std::string_view& record) {
   return number;
 }
 
+// A symmetric matrix is stored a row at a time, each from its diagonal on.
+void put_row(std::string& record, const std::vector<double>& matrix, std::size_t models,
+             std::size_t a) {
+  for (std::size_t b = a; b < models; ++b) put(record, matrix[a * models + b]);
+}
+
+void take_row(std::string_view& record, std::vector<double>& matrix, std::size_t models,
+              std::size_t a) {
+  matrix.resize(models * models);
+  for (std::size_t b = a; b < models; ++b) {
+    matrix[a * models + b] = matrix[b * models + a] = take<double>(record);
+  }
+}
+
 }  // namespace
 
 std::filesystem::path journal_path(const OutputFile& out) {
   return out.target().string() + ".journal";
 }
 
-Checkpoint::Checkpoint(const OutputFile& out, Journal::Access access, std::size_t models,
+Checkpoint::Checkpoint(const OutputFile& out, Journal::Access access, const Result& study,
                        Observer& observer)
-    : journal_(journal_path(out), access), access_(access), models_(models), observer_(observer) {
+    : journal_(journal_path(out), access),
+      access_(access),
+      models_(study.models.size()),
+      further_(measures_of(study.method)),
+      observer_(observer) {
+  further_.erase(further_.begin());
+  for (const BucketResult& bucket : study.buckets) {
+    word_values_ = std::max(word_values_, word_values(study, bucket.samples.sample_size));
+  }
   if (!journal_.is_unguarded()) return;
   observer_.note(fmt::format("{} has no file locks, so a second run on this output goes unnoticed",
                              out.folder().string()));
@@ -95,8 +117,16 @@ void Checkpoint::save(const Outcome& outcome) {
   for (std::size_t a = 0; a < models_; ++a) {
     put<std::uint32_t>(record, outcome.rows[a].zero_rows);
     put<std::uint32_t>(record, outcome.rows[a].repeated_rows);
-    for (std::size_t b = a; b < models_; ++b) put(record, outcome.spearman[a * models_ + b]);
+    put_row(record, outcome.values.spearman, models_, a);
   }
+  for (const Measure& measure : further_) {
+    for (std::size_t a = 0; a < models_; ++a) {
+      put_row(record, outcome.values.*measure.values, models_, a);
+    }
+  }
+  const std::vector<float>& per_word = outcome.values.word_spearman;
+  record.append(reinterpret_cast<const char*>(per_word.data()), per_word.size() * sizeof(float));
+  record.resize(record_bytes());
   journal_.append(record);
 }
 
@@ -122,17 +152,23 @@ bool Checkpoint::is_of(const Facts& run) {
 
 std::size_t Checkpoint::record_bytes() const {
   return sizeof(std::uint64_t) + models_ * 2 * sizeof(std::uint32_t) +
-         models_ * (models_ + 1) / 2 * sizeof(double);
+         (1 + further_.size()) * pair_count(models_ + 1) * sizeof(double) +
+         word_values_ * sizeof(float);
 }
 
 Outcome Checkpoint::decode(std::string_view record) const {
-  Outcome outcome = {take<std::uint64_t>(record), std::vector<double>(models_ * models_), {}};
+  Outcome outcome = {take<std::uint64_t>(record), {}, {}};
   for (std::size_t a = 0; a < models_; ++a) {
     outcome.rows.push_back({take<std::uint32_t>(record), take<std::uint32_t>(record)});
-    for (std::size_t b = a; b < models_; ++b) {
-      outcome.spearman[a * models_ + b] = outcome.spearman[b * models_ + a] = take<double>(record);
+    take_row(record, outcome.values.spearman, models_, a);
+  }
+  for (const Measure& measure : further_) {
+    for (std::size_t a = 0; a < models_; ++a) {
+      take_row(record, outcome.values.*measure.values, models_, a);
     }
   }
+  outcome.values.word_spearman.resize(word_values_);
+  for (float& rho : outcome.values.word_spearman) rho = take<float>(record);
   return outcome;
 }
 

@@ -8,6 +8,7 @@
 
 #include "engine/engine.hpp"
 #include "results/journal.hpp"
+#include "results/measure_table.hpp"
 #include "results/output_file.hpp"
 #include "results/study_facts.hpp"
 #include "rsa/observer.hpp"
@@ -16,9 +17,10 @@ namespace rsa {
 
 /// All that is kept of a sample once it is compared.
 struct Outcome {
-  std::size_t sample = 0;        ///< Counted through all buckets of the run.
-  std::vector<double> spearman;  ///< [model, model], symmetric.
-  std::vector<RowFacts> rows;    ///< One per model.
+  std::size_t sample = 0;  ///< Counted through all buckets of the run.
+  /// Of this sample alone. From a journal, word_spearman is padded to the largest sample's size.
+  BucketResult values;
+  std::vector<RowFacts> rows;  ///< One per model.
 };
 
 std::filesystem::path journal_path(const OutputFile& out);
@@ -26,8 +28,9 @@ std::filesystem::path journal_path(const OutputFile& out);
 /// A run's finished samples, in a journal beside its output.
 class Checkpoint {
  public:
-  /// Throws as Journal's constructor does.
-  Checkpoint(const OutputFile& out, Journal::Access access, std::size_t models, Observer& observer);
+  /// `study` is planned. Throws as Journal's constructor does.
+  Checkpoint(const OutputFile& out, Journal::Access access, const Result& study,
+             Observer& observer);
 
   /// Visits what an earlier run with these facts saved on this kind of device; a sample may come
   /// twice. Throws InputError on another run's journal, or if `if_other` allows, starts afresh.
@@ -54,6 +57,8 @@ class Checkpoint {
   Journal journal_;
   Journal::Access access_;
   std::size_t models_;
+  std::vector<Measure> further_;  // Besides Spearman's rho.
+  std::size_t word_values_ = 0;   // Of the largest sample, since all records have one size.
   Observer& observer_;
 };
 

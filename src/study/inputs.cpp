@@ -16,6 +16,7 @@
 #include "run/workers.hpp"
 #include "study/checkpoint.hpp"
 #include "study/machine.hpp"
+#include "study/method.hpp"
 #include "study/stored_counts.hpp"
 #include "tables/model_list.hpp"
 
@@ -26,6 +27,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostThreads = 4096;
 constexpr std::size_t kMostBands = 100;
+constexpr std::size_t kMostPermutations = 1'000'000'000;
 
 void require_within(std::string_view option, std::size_t value, Range allowed) {
   if (allowed.contains(value)) return;
@@ -154,14 +156,29 @@ void check_room_for_samples(const StudyOptions& options, std::size_t models) {
                     fmt::format("each takes {}; lower --samples", byte_size(per_sample)));
 }
 
+void check_neighbours(const StudyOptions& options, const Inputs& inputs, Observer& observer) {
+  if (inputs.method.neighbours == 0 && options.neighbours != StudyOptions{}.neighbours) {
+    observer.warning("--neighbours has no effect without --measure knn");
+  }
+  if (inputs.given.empty() || !options.buckets.empty() || options.freq_bins) {
+    require_neighbours(inputs.method, options.sample_size);
+  }
+  for (const GivenBucket& given : inputs.given) {
+    require_neighbours(inputs.method, given.samples.front().words.size());
+  }
+}
+
 void report_models(const Inputs& inputs, Observer& observer) {
+  const bool shows_geometry = has_other_geometry(inputs.method);
   std::vector<std::string> cells = {"model", "rows", "dim", "format"};
+  if (shows_geometry) cells.emplace_back("geometry");
   for (std::size_t i = 0; i < inputs.models.size(); ++i) {
     const Model& model = *inputs.models[i];
     cells.insert(cells.end(), {printable(inputs.names[i]), std::to_string(model.rows()),
                                std::to_string(model.dim()), model.format()});
+    if (shows_geometry) cells.push_back(inputs.method.geometries[i]);
   }
-  observer.note(text_table("lrrl", cells));
+  observer.note(text_table(shows_geometry ? "lrrll" : "lrrl", cells));
   for (std::size_t i = 0; i < inputs.models.size(); ++i) {
     for (const std::string& note : inputs.models[i]->notes()) {
       observer.note(fmt::format("{}: {}", inputs.names[i], note));
@@ -211,6 +228,8 @@ void check_options(const StudyOptions& options) {
   require_within("--sample-size", options.sample_size, {kFewestSampleWords, kMostSampleWords});
   require_within("--samples", options.samples.value_or(1), {.low = 1});
   require_within("--freq-bins", options.freq_bins.value_or(2), {2, kMostBands});
+  require_within("--neighbours", options.neighbours, {1, kMostSampleWords - 1});
+  require_within("--permutations", options.permutations, {0, kMostPermutations});
   require_within("--threads", options.threads.value_or(1), {1, kMostThreads});
   require_within("--memory", options.memory.value_or(1), {.low = 1});
   const auto [low, high] = options.low_count;
@@ -241,6 +260,7 @@ Inputs open_inputs(const StudyOptions& options, Faults faults, Observer& observe
   check_room_for_samples(options, listed.size());
 
   Inputs inputs;
+  inputs.method = choose_method(options, listed);
   ReadOptions reading;
   reading.accept_row_count = options.accept_row_count;
   if (!options.out.empty()) {
@@ -248,6 +268,7 @@ Inputs open_inputs(const StudyOptions& options, Faults faults, Observer& observe
     reading.scratch_folder = inputs.out->folder();
   }
   const std::vector<InputFile> tables = read_tables(options, reading, inputs, observer);
+  check_neighbours(options, inputs, observer);
 
   observer.note(fmt::format("Reading the {} models of {}", listed.size(), options.models.string()));
   inputs.models.resize(listed.size());
@@ -256,7 +277,10 @@ Inputs open_inputs(const StudyOptions& options, Faults faults, Observer& observe
     inputs.models[i] = open_model(listed[i].source, reading);
     inputs.files[i] = {listed[i].source.path, inputs.models[i]->fingerprint()};
   });
-  for (const ListedModel& model : listed) inputs.names.push_back(model.name);
+  for (const ListedModel& model : listed) {
+    inputs.names.push_back(model.name);
+    inputs.geometries.push_back(model.source.geometry);
+  }
   report_models(inputs, observer);
   if (inputs.lexicon) report_lexicon(options.lexicon, *inputs.lexicon, observer);
   inputs.files.insert(inputs.files.end(), tables.begin(), tables.end());

@@ -21,6 +21,8 @@ namespace rsa {
 struct Inputs {
   std::vector<std::string> names;
   std::vector<std::unique_ptr<Model>> models;
+  std::vector<Geometry> geometries;
+  Method method;
   std::optional<Lexicon> lexicon;
   WordLists word_lists;
   std::vector<GivenBucket> given;

@@ -6,6 +6,7 @@
 
 #include "core/input_error.hpp"
 #include "core/wording.hpp"
+#include "results/measure_table.hpp"
 #include "results/result_file.hpp"
 #include "rsa/study.hpp"
 
@@ -79,11 +80,15 @@ PartsByIndex one_of_each(const std::vector<Part>& parts) {
 // Equal facts vouch for this, unless a file was edited.
 void require_one_shape(const Part& part, const Part& first) {
   const auto size_of = [](const BucketResult& bucket) { return bucket.samples.sample_size; };
-  if (part.result.models == first.result.models && part.mark.samples == first.mark.samples &&
+  const Method& method = part.result.method;
+  if (part.result.models == first.result.models &&
+      method.measures == first.result.method.measures &&
+      method.per_word == first.result.method.per_word && part.mark.samples == first.mark.samples &&
       std::ranges::equal(part.result.buckets, first.result.buckets, {}, size_of, size_of)) {
     return;
   }
-  throw input_error(part.file, "its models or buckets differ from those of " + first.file.string(),
+  throw input_error(part.file,
+                    "its models, measures or buckets differ from those of " + first.file.string(),
                     "one of the two was changed after its run; run that shard again");
 }
 
@@ -92,24 +97,23 @@ Result interleave(const PartsByIndex& parts) {
   const Part& first = *parts.at(0);
   Result whole = first.result;
   whole.words.clear();
+  whole.word_facts.clear();
   std::unordered_map<std::string_view, std::uint32_t> ids;
-  const std::size_t cells = whole.models.size() * whole.models.size();
   std::size_t number = 0;
   for (std::size_t bucket = 0; bucket < whole.buckets.size(); ++bucket) {
-    auto& [samples, spearman] = whole.buckets[bucket];
+    Samples& samples = whole.buckets[bucket].samples;
     samples.word_ids.clear();
-    spearman.clear();
+    make_room(whole, whole.buckets[bucket], first.mark.samples[bucket]);
     for (std::size_t sample = 0; sample < first.mark.samples[bucket]; ++sample) {
       const Result& part = parts.at(number++ % parts.size())->result;
       const BucketResult& share = part.buckets[bucket];
       const std::size_t place = sample / parts.size();
-      const auto values = std::span(share.spearman).subspan(place * cells, cells);
-      spearman.insert(spearman.end(), values.begin(), values.end());
+      copy_sample(whole, share, place, whole.buckets[bucket], sample);
       for (std::size_t i = 0; i < samples.sample_size; ++i) {
-        const std::string& word =
-            part.words[share.samples.word_ids[place * samples.sample_size + i]];
-        const auto [entry, is_new] = ids.try_emplace(word, whole.words.size());
-        if (is_new) whole.words.push_back(word);
+        const std::uint32_t id = share.samples.word_ids[place * samples.sample_size + i];
+        const auto [entry, is_new] = ids.try_emplace(part.words[id], whole.words.size());
+        if (is_new) whole.words.push_back(part.words[id]);
+        if (is_new && whole.method.per_word) whole.word_facts.push_back(part.word_facts[id]);
         samples.word_ids.push_back(entry->second);
       }
     }

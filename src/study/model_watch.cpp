@@ -21,10 +21,10 @@ void ModelWatch::see(const Samples& bucket, const Outcome& outcome) {
     Tally& tally = tallies_[model];
     const RowFacts& rows = outcome.rows[model];
     tally.zero_rows += rows.zero_rows;
-    if (std::isnan(outcome.spearman[model * tallies_.size() + model])) {
+    if (std::isnan(outcome.values.spearman[model * tallies_.size() + model])) {
       if (tally.constant_rsms++ > 0) continue;
       observer_.warning(fmt::format(
-          "model {} has a constant RSM on a sample of '{}': every cosine is the same\n"
+          "model {} has a constant RSM on a sample of '{}': every similarity is the same\n"
           "  its correlations on such samples are NaN; the other models' are not affected",
           in_quotes(tally.name), bucket.bucket));
     } else if (2 * rows.repeated_rows >= bucket.sample_size && !tally.mostly_identical) {

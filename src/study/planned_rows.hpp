@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "engine/engine.hpp"
@@ -17,10 +18,15 @@ namespace rsa {
 class PlannedRows {
  public:
   /// `rows` is [model][word], as in Plan.
-  PlannedRows(std::vector<std::unique_ptr<Model>> models, std::vector<std::vector<Row>> rows,
-              Observer& observer);
+  PlannedRows(std::vector<std::unique_ptr<Model>> models, std::vector<Geometry> geometries,
+              std::vector<std::vector<Row>> rows, Observer& observer);
 
-  std::vector<ModelShape> shapes() const;
+  /// Adds a last, precomputed model by which words are the more alike the nearer their log counts
+  /// are. `counts` has one above 0 for each word.
+  void add_frequency_control(std::vector<double> counts) { counts_ = std::move(counts); }
+
+  /// For samples of up to that many words.
+  StudyShape shape(std::size_t max_words) const;
 
   /// Adds to the words that will be read, which are none at first.
   void want(std::span<const std::uint32_t> word_ids);
@@ -33,7 +39,8 @@ class PlannedRows {
 
   /// The vectors of those words. The view must not outlive this object or `word_ids`. Reading
   /// from it throws Stopped once the observer asks for that.
-  std::unique_ptr<SampleRows> sample(std::span<const std::uint32_t> word_ids) const;
+  std::unique_ptr<SampleRows> sample(std::span<const std::uint32_t> word_ids,
+                                     std::uint64_t seed = 0) const;
 
   /// Reads every wanted row, only to throw InputError if any is faulty.
   void check() const;
@@ -44,7 +51,9 @@ class PlannedRows {
   std::vector<Row> ascending_rows(std::size_t model) const;
 
   std::vector<std::unique_ptr<Model>> models_;
+  std::vector<Geometry> geometries_;
   std::vector<std::vector<Row>> rows_;
+  std::vector<double> counts_;
   std::vector<bool> is_wanted_;
   Observer& observer_;
 };

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/input_error.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "plan/plan.hpp"
@@ -14,10 +15,12 @@
 #include "study/checkpoint.hpp"
 #include "study/inputs.hpp"
 #include "study/machine.hpp"
+#include "study/method.hpp"
 #include "study/model_watch.hpp"
 #include "study/planned_rows.hpp"
 #include "study/stage_progress.hpp"
 #include "study/timings.hpp"
+#include "study/word_facts.hpp"
 
 namespace rsa {
 namespace {
@@ -26,7 +29,12 @@ std::size_t thread_count(const StudyOptions& options) {
   return options.threads.value_or(available_cores());
 }
 
-Plan plan_study(const Inputs& inputs, const StudyOptions& options, Observer& observer) {
+struct PlanAndFacts {
+  Plan plan;
+  std::vector<WordFacts> word_facts;  // Only where the method may need them.
+};
+
+PlanAndFacts plan_study(const Inputs& inputs, const StudyOptions& options, Observer& observer) {
   std::vector<ModelWords> words;
   for (std::size_t i = 0; i < inputs.models.size(); ++i) {
     const Model* model = inputs.models[i].get();
@@ -35,8 +43,13 @@ Plan plan_study(const Inputs& inputs, const StudyOptions& options, Observer& obs
   }
   const Vocabulary vocabulary(words, word_case(options));
   vocabulary.report(observer);
-  return make_plan(vocabulary, inputs.lexicon ? &*inputs.lexicon : nullptr, inputs.word_lists,
-                   inputs.given, options, observer);
+  const Lexicon* lexicon = inputs.lexicon ? &*inputs.lexicon : nullptr;
+  PlanAndFacts planned = {
+      make_plan(vocabulary, lexicon, inputs.word_lists, inputs.given, options, observer), {}};
+  if (options.per_word || !options.control.empty()) {
+    planned.word_facts = look_up_words(planned.plan.words, vocabulary, lexicon);
+  }
+  return planned;
 }
 
 Facts run_facts(const Result& result, const std::optional<ShardMark>& mark) {
@@ -52,12 +65,12 @@ enum class Purpose { run, check };
 class Study {
  public:
   Study(const StudyOptions& options, Purpose purpose, Observer& observer)
-      : options_(options), observer_(observer) {
+      : options_(options), purpose_(purpose), observer_(observer) {
     const Faults faults = purpose == Purpose::check ? Faults::all : Faults::first;
     plan(faults);
     if (out_) {
       const auto access = purpose == Purpose::run ? Journal::Access::write : Journal::Access::read;
-      checkpoint_ = std::make_unique<Checkpoint>(*out_, access, result_.models.size(), observer_);
+      checkpoint_ = std::make_unique<Checkpoint>(*out_, access, result_, observer_);
       if (!options_.force && adopt_output(*out_)) return;
     }
     start_device();
@@ -86,9 +99,8 @@ class Study {
     if (!workers_) return;
     if (!pending_.empty()) rows_->check();
     timings_.end_stage("check");
-    const std::size_t models = result_.models.size();
     const std::size_t so_far = peak_memory();
-    const std::size_t values = sample_count() * models * models * sizeof(double);
+    const std::size_t values = value_bytes();
     observer_.note(fmt::format(
         "Memory: up to about {} ({} for words and plan, {} of working buffers, {} of correlations)",
         byte_size(so_far + workers_->host_memory() + values), byte_size(so_far),
@@ -116,8 +128,9 @@ class Study {
   void plan(Faults faults) {
     Inputs inputs = open_inputs(options_, faults, observer_);
     timings_.end_stage("index");
-    Plan plan = plan_study(inputs, options_, observer_);
+    auto [plan, word_facts] = plan_study(inputs, options_, observer_);
     result_.models = std::move(inputs.names);
+    result_.method = std::move(inputs.method);
     result_.shared_words = plan.shared_words;
     result_.words = std::move(plan.words);
     for (Samples& samples : plan.buckets) result_.buckets.push_back({std::move(samples), {}});
@@ -128,15 +141,31 @@ class Study {
                           .lowercase = options_.lowercase,
                           .inputs = std::move(inputs.files)};
     out_ = std::move(inputs.out);
-    rows_ =
-        std::make_unique<PlannedRows>(std::move(inputs.models), std::move(plan.rows), observer_);
+    rows_ = std::make_unique<PlannedRows>(std::move(inputs.models), std::move(inputs.geometries),
+                                          std::move(plan.rows), observer_);
+    if (controls_for_frequency(result_)) {
+      rows_->add_frequency_control(positive_counts(result_.words, word_facts));
+    }
+    if (result_.method.per_word) result_.word_facts = std::move(word_facts);
     if (options_.shard) {
       const std::size_t all = sample_count();
       mark_ = keep_share(result_, *options_.shard);
       observer_.note(fmt::format("Shard {}: {} of the {}", to_string(mark_->shard), sample_count(),
                                  counted(all, "sample")));
     }
+    require_room_for_values();
     timings_.end_stage("plan");
+  }
+
+  void require_room_for_values() const {
+    const std::size_t memory = usable_memory();
+    if (value_bytes() <= memory) return;
+    throw input_error(fmt::format("the results take {}, and do not fit in {} of memory",
+                                  byte_size(value_bytes()), byte_size(memory)),
+                      result_.method.per_word
+                          ? "--per-word keeps a number for each word drawn and each pair of "
+                            "models: lower --samples, or list fewer models"
+                          : "lower --samples, or list fewer models");
   }
 
   // Takes the output that is there, if this very run wrote it: a scheduler may start a task again
@@ -162,10 +191,12 @@ class Study {
   }
 
   void start_device() {
-    StudyShape shape = {.models = rows_->shapes()};
+    std::size_t max_words = 0;
     for (const BucketResult& bucket : result_.buckets) {
-      shape.max_words = std::max(shape.max_words, bucket.samples.sample_size);
+      max_words = std::max(max_words, bucket.samples.sample_size);
     }
+    StudyShape shape = rows_->shape(max_words);
+    shape.measures = engine_measures(result_.method);
     const WorkerLimits limits = {.threads = thread_count(options_),
                                  .memory = options_.memory.value_or(default_working_memory()),
                                  .samples = std::max<std::size_t>(sample_count(), 1),
@@ -181,8 +212,7 @@ class Study {
   // Ends with the samples listed that remain to be compared.
   void resume() {
     for (BucketResult& bucket : result_.buckets) {
-      bucket.spearman.resize(bucket.samples.count() * result_.models.size() *
-                             result_.models.size());
+      if (purpose_ == Purpose::run) make_room(result_, bucket, bucket.samples.count());
     }
     watch_ = std::make_unique<ModelWatch>(result_.models, observer_);
     std::vector<bool> is_done(sample_count());
@@ -210,9 +240,15 @@ class Study {
     StageProgress progress(observer_, "comparing samples", pending_.size());
     workers_->run(
         pending_.size(),
-        [&](std::size_t i) { return rows_->sample(place(pending_[i]).word_ids()); },
+        [&](std::size_t i) {
+          const auto words = place(pending_[i]).word_ids();
+          const bool permutes = result_.method.permutations > 0;
+          return rows_->sample(words, permutes ? permutation_seed(result_, words) : 0);
+        },
         [&](std::size_t i, const Comparison& comparison) {
-          const Outcome outcome = {pending_[i], comparison.sums.spearman(), comparison.rows};
+          const std::size_t words = place(pending_[i]).word_ids().size();
+          const Outcome outcome = {pending_[i], values_of(result_, comparison, words),
+                                   comparison.rows};
           if (checkpoint_) checkpoint_->save(outcome);
           take(outcome);
           progress.step();
@@ -227,7 +263,7 @@ class Study {
 
   void take(const Outcome& outcome) {
     const auto [bucket, sample] = place(outcome.sample);
-    std::ranges::copy(outcome.spearman, &bucket.spearman[sample * outcome.spearman.size()]);
+    if (purpose_ == Purpose::run) copy_sample(result_, outcome.values, 0, bucket, sample);
     ++done_;
     watch_->see(bucket.samples, outcome);
   }
@@ -241,6 +277,14 @@ class Study {
 
   std::uint64_t journal_bytes() const {
     return checkpoint_ ? checkpoint_->bytes_for(pending_.size()) : 0;
+  }
+
+  std::uint64_t value_bytes() const {
+    std::uint64_t bytes = 0;
+    for (const BucketResult& bucket : result_.buckets) {
+      bytes += bucket.samples.count() * sample_bytes(result_, bucket.samples.sample_size);
+    }
+    return bytes;
   }
 
   std::size_t sample_count() const {
@@ -261,6 +305,7 @@ class Study {
   }
 
   const StudyOptions& options_;
+  Purpose purpose_;
   Observer& observer_;
   Timings timings_;
   Result result_;

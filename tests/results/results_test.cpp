@@ -55,7 +55,8 @@ Result small_result() {
 Result large_result() {
   Result result = small_result();
   result.words = unsorted_words(1000);
-  auto& [samples, spearman] = result.buckets.front();
+  Samples& samples = result.buckets.front().samples;
+  std::vector<double>& spearman = result.buckets.front().spearman;
   samples.sample_size = 700;
   samples.word_ids.resize(50 * samples.sample_size);
   for (std::size_t i = 0; i < samples.word_ids.size(); ++i) samples.word_ids[i] = i % 997;
