@@ -8,7 +8,7 @@ namespace {
 
 template <class T>
 __device__ T value_of(const Products<T>& products, std::uint32_t a, std::uint32_t b) {
-  if (a == b) return products.rule.same_row(a);
+  if (a == b) return products.rule.same_row(a, __ldg(products.terms + a));
   const T product = __ldg(products.cells + std::size_t{min(a, b)} * products.stride + max(a, b));
   return products.rule(product, __ldg(products.terms + a), __ldg(products.terms + b));
 }

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/cells.hpp"
+#include "engine/cell_rule.hpp"
 #include "kernels/launch.hpp"
 
 namespace rsa::kernels {

@@ -27,6 +27,11 @@ constexpr std::string_view to_string(Geometry geometry) {
   return kGeometryNames[static_cast<std::size_t>(geometry)];
 }
 
+/// Whether a row's direction is all that counts.
+constexpr bool is_angular(Geometry geometry) {
+  return geometry == Geometry::cosine || geometry == Geometry::correlation;
+}
+
 /// Of one pair of rows, for work too small for an engine. Distances are negated. Not for
 /// `precomputed`, where it is minus a's number in the column of b's row.
 double similarity(Geometry geometry, std::span<const double> a, std::span<const double> b);

@@ -26,7 +26,7 @@ class Workbench {
       ranker_.rank(cells, ranks);
       const Operands<float>& operands = floats_.operands();
       const Crowding crowding =
-          ranker_.crowding(cells, operands.reach(), operands.rule().zero_cosine());
+          ranker_.crowding(cells, operands.reach(), operands.rule().exact_value());
       times.rank += watch.lap();
       if (crowding.is_harmless(cells.size())) return rows_.facts();
     }

@@ -19,8 +19,16 @@ std::size_t RsmMemory::bound(const StudyShape& study) {
 template <class T>
 std::span<const T> RsmBuilder<T>::build(const DistinctRows& rows, RsmMemory& memory) {
   operands_.choose(rows);
-  const Product<T> product = lay_out(memory);
   const std::span<T> cells = memory.cells.take<T>(cell_count(rows.words()));
+  if (operands_.rule().form == CellForm::given) {
+    T* const given = memory.rows.take<T>(rows.size()).data();
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      operands_.write_row(row, given);
+      apply_rule(row, given, cells.data() + first_cell(row, rows.size()));
+    }
+    return cells;
+  }
+  const Product<T> product = lay_out(memory);
   const std::size_t strips = product.size / kStripRows;
 
   parallel_for(strips, [&](std::size_t strip) {
@@ -34,7 +42,7 @@ std::span<const T> RsmBuilder<T>::build(const DistinctRows& rows, RsmMemory& mem
       T* const products = product.cells + row * product.size;
       if (rows.is_sparse()) sparse_.add_rare(row, products);
       if (rows.has_repeats()) {
-        products[row] = operands_.rule().same_row(static_cast<std::uint32_t>(row));
+        products[row] = operands_.same_row(row);
         apply_rule(row, products, products + row + 1);
       } else {
         apply_rule(row, products, cells.data() + first_cell(row, rows.size()));
@@ -77,11 +85,9 @@ void RsmBuilder<T>::write_strip(const Product<T>& product, std::size_t strip) co
 template <class T>
 void RsmBuilder<T>::apply_rule(std::size_t row, const T* products, T* out) const {
   const std::span<const T> terms = operands_.terms();
-  std::transform(terms.begin() + static_cast<std::ptrdiff_t>(row) + 1, terms.end(),
-                 products + row + 1, out,
-                 [rule = operands_.rule(), own = terms[row]](T other, T product) {
-                   return rule(product, own, other);
-                 });
+  const std::size_t next = row + 1;
+  operands_.rule().apply(products + next, terms[row], terms.data() + next, terms.size() - next,
+                         out);
 }
 
 template <class T>

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
+#include <type_traits>
 
 namespace rsa {
 namespace {
@@ -28,6 +30,33 @@ RowScan scan_and_tame(std::span<T> row) {
   return scan_row(row);
 }
 
+// Times the row's length rather than divided by it, so that whole numbers stay whole.
+void subtract_mean(std::span<double> row) {
+  scan_and_tame(row);
+  // From the first number, so that a constant row comes to exactly zero.
+  for (double& x : row.subspan(1)) x -= row[0];
+  row[0] = 0;
+  const double sum = std::reduce(row.begin(), row.end());
+  for (double& x : row) x = x * static_cast<double>(row.size()) - sum;
+}
+
+// Makes `correlation` a cosine, and `gaussian` a Euclidean distance.
+void recast(std::span<double> row, Geometry geometry) {
+  if (geometry == Geometry::correlation) subtract_mean(row);
+  if (geometry == Geometry::gaussian) {
+    for (double& variance : row.subspan(row.size() / 2)) variance = std::sqrt(variance);
+  }
+}
+
+ModelShape as_held(ModelShape model) {
+  if (model.geometry == Geometry::correlation || model.geometry == Geometry::gaussian ||
+      model.geometry == Geometry::precomputed) {
+    model.precision = Precision::float64;
+    model.sparse = false;
+  }
+  return model;
+}
+
 // Equal for rows of one direction, since equal ratios round alike, and rarely for others.
 template <class T>
 double signature(std::span<const T> row, const RowScan& scan) {
@@ -49,25 +78,30 @@ int compare_bytes(std::span<const T> a, std::span<const T> b) {
 std::size_t DistinctRows::memory(const StudyShape& study) {
   std::size_t row_bytes = 0;
   for (const ModelShape& model : study.models) {
-    row_bytes = std::max(row_bytes, model.dim * (model.precision == Precision::float32 ? 4 : 8));
+    const std::size_t number_bytes = as_held(model).precision == Precision::float32 ? 4 : 8;
+    row_bytes = std::max(row_bytes, model.dim * number_bytes);
   }
   return study.max_words * row_bytes + std::max(kPieceBytes, row_bytes);
 }
 
 void DistinctRows::load(const SampleRows& sample, std::size_t model, ModelShape shape,
                         StageTimes& times) {
-  shape_ = shape;
+  shape_ = as_held(shape);
   starts_.assign(1, 0);
   scans_.clear();
+  if (geometry() == Geometry::precomputed) {
+    read_precomputed(sample, model, times);
+    return;
+  }
   const auto load_as = [&]<class T>(T /*precision*/) {
     T* const values = value_memory_.take<T>(sample.words() * dim()).data();
     values_ = values;
-    shape.sparse ? read_sparse(sample, model, values, times) : read(sample, model, values, times);
+    shape_.sparse ? read_sparse(sample, model, values, times) : read(sample, model, values, times);
     Stopwatch watch;
     find_distinct<T>();
     times.prepare += watch.lap();
   };
-  shape.precision == Precision::float32 ? load_as(float{}) : load_as(double{});
+  shape_.precision == Precision::float32 ? load_as(float{}) : load_as(double{});
 }
 
 RowFacts DistinctRows::facts() const {
@@ -77,7 +111,8 @@ RowFacts DistinctRows::facts() const {
 
 template <class T>
 void DistinctRows::add_word(T* values, std::size_t length) {
-  scans_.push_back(scan_and_tame(std::span(values + starts_.back(), length)));
+  const std::span row(values + starts_.back(), length);
+  scans_.push_back(is_angular(geometry()) ? scan_and_tame(row) : scan_row(row));
   starts_.push_back(starts_.back() + length);
 }
 
@@ -95,6 +130,11 @@ void DistinctRows::read(const SampleRows& sample, std::size_t model, T* values, 
     sample.read(model, first, piece);
     times.read += watch.lap();
 
+    if constexpr (std::is_same_v<T, double>) {
+      for (std::size_t at = 0; at < piece.size(); at += dim()) {
+        recast(piece.subspan(at, dim()), geometry());
+      }
+    }
     if (first == 0) {
       sparse_ = is_mostly_zero<T>(piece);
       if (sparse_) {
@@ -137,12 +177,33 @@ void DistinctRows::read_sparse(const SampleRows& sample, std::size_t model, T* v
   }
 }
 
-// Orders two words' vectors, like memcmp; 0 means that they point the same way or are both zero.
+void DistinctRows::read_precomputed(const SampleRows& sample, std::size_t model,
+                                    StageTimes& times) {
+  const std::size_t words = sample.words();
+  shape_.dim = words;
+  sparse_ = false;
+  const std::span<double> square = value_memory_.take<double>(words * words);
+  values_ = square.data();
+  Stopwatch watch;
+  sample.read_dissimilarities(model, 0, 0, words, square);
+  times.read += watch.lap();
+
+  for (std::size_t word = 0; word < words; ++word) add_word(square.data(), words);
+  first_word_.resize(words);
+  std::iota(first_word_.begin(), first_word_.end(), 0);
+  row_of_word_ = first_word_;
+  copies_.assign(words, 1);
+  zero_row_ = kNoRow;
+  times.prepare += watch.lap();
+}
+
+// Orders two words' vectors, like memcmp; 0 means that they are the same in their geometry.
 template <class T>
 int DistinctRows::compare_directions(std::size_t a, std::size_t b) const {
   const double a_largest = scans_[a].largest;
   const double b_largest = scans_[b].largest;
   if (a_largest == 0 || b_largest == 0) return int{a_largest > 0} - int{b_largest > 0};
+  if (!is_angular(geometry()) && a_largest != b_largest) return a_largest < b_largest ? -1 : 1;
   const std::span<const T> x = values_of_word<T>(a);
   const std::span<const T> y = values_of_word<T>(b);
   if (x.size() != y.size()) return x.size() < y.size() ? -1 : 1;
@@ -182,11 +243,12 @@ void DistinctRows::find_distinct() {
   first_word_.clear();
   copies_.clear();
   zero_row_ = kNoRow;
+  const bool zero_is_apart = is_angular(geometry()) || geometry() == Geometry::dot;
   for (std::uint32_t word = 0; word < words; ++word) {
     std::uint32_t& row = row_of_word_[word];
     if (row == word) {
       row = static_cast<std::uint32_t>(first_word_.size());
-      if (scans_[word].largest == 0) zero_row_ = row;
+      if (zero_is_apart && scans_[word].largest == 0) zero_row_ = row;
       first_word_.push_back(word);
       copies_.push_back(0);
     } else {

@@ -6,16 +6,20 @@
 #include <vector>
 
 #include "core/buffer.hpp"
-#include "engine/cells.hpp"
+#include "engine/cell_rule.hpp"
 #include "engine/engine.hpp"
 #include "engine/row_loops.hpp"
 
 namespace rsa {
 
-/// One model's vectors for one sample, with each direction kept once, in order of first use.
+/// One model's vectors for one sample, with each kept once, in order of first use.
 ///
 /// Multiplying only these makes repeated vectors tie exactly, whatever order a product sums in.
-/// A row of extreme length is scaled by a power of two, and mostly-zero rows are stored sparsely.
+/// Mostly-zero rows are stored sparsely. In an angular geometry rows of one direction are the same,
+/// and a row of extreme length is scaled by a power of two.
+///
+/// For `correlation` the rows are centred, and for `gaussian` their variances become deviations. A
+/// precomputed model's rows are the sample's square of dissimilarities, all of them kept.
 class DistinctRows {
  public:
   /// The most host memory that load() takes for any of the study's models.
@@ -27,13 +31,14 @@ class DistinctRows {
   std::size_t words() const { return row_of_word_.size(); }
   std::size_t size() const { return first_word_.size(); }
   std::size_t dim() const { return shape_.dim; }
+  Geometry geometry() const { return shape_.geometry; }
   bool is_sparse() const { return sparse_; }
   bool has_repeats() const { return size() < words(); }
 
   std::span<const std::uint32_t> row_of_word() const { return row_of_word_; }
   /// How many words share each row.
   std::span<const std::uint32_t> copies() const { return copies_; }
-  /// kNoRow if no word has a zero vector.
+  /// kNoRow if no word has a zero vector, or if the geometry makes that a point like any other.
   std::uint32_t zero_row() const { return zero_row_; }
   RowFacts facts() const;
 
@@ -63,6 +68,7 @@ class DistinctRows {
   void read(const SampleRows& sample, std::size_t model, T* values, StageTimes& times);
   template <class T>
   void read_sparse(const SampleRows& sample, std::size_t model, T* values, StageTimes& times);
+  void read_precomputed(const SampleRows& sample, std::size_t model, StageTimes& times);
   template <class T>
   void add_word(T* values, std::size_t length);
   template <class T>

@@ -55,7 +55,7 @@ class SampleRows {
   virtual std::size_t words() const = 0;
 
   /// Fills `rows` with the finite vectors of as many words as it holds, from word `first` on.
-  /// The overload matches the model's precision.
+  /// A float32 model serves both overloads, sparse or not.
   virtual void read(std::size_t model, std::size_t first, std::span<float> rows) const = 0;
   virtual void read(std::size_t model, std::size_t first, std::span<double> rows) const = 0;
   virtual void read_sparse(std::size_t model, std::size_t first,

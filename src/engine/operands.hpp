@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/cells.hpp"
+#include "engine/cell_rule.hpp"
 #include "engine/crowding.hpp"
 #include "engine/distinct_rows.hpp"
 
@@ -15,10 +15,10 @@ bool float32_may_serve(const DistinctRows& rows);
 
 /// What an engine multiplies to get an RSM in precision T, and how it reads the products.
 ///
-/// As a rule the operands are the rows themselves, which keeps exact zeros exact; a row's term is
-/// then its inverse length (float) or squared length (double). If all rows lie in a cone, cosines
-/// would lose their digits to the common direction. The operands are then unit vectors less the
-/// cone's axis, the terms half their squared lengths, and a cell is minus half a squared distance.
+/// As a rule the operands are the rows themselves, which keeps exact zeros exact. If all rows lie
+/// in a cone, cosines would lose their digits to the common direction, so the operands are unit
+/// vectors less the cone's axis. Euclidean points are taken from a centre among them for the same
+/// reason. A precomputed model's operands are not to be multiplied: they stand for the products.
 template <class T>
 class Operands {
  public:
@@ -28,6 +28,10 @@ class Operands {
   const DistinctRows& rows() const { return *rows_; }
   CellRule rule() const { return rule_; }
   std::span<const T> terms() const { return terms_; }
+  /// The value of the row's cell with itself.
+  T same_row(std::size_t row) const {
+    return rule_.same_row(static_cast<std::uint32_t>(row), terms_[row]);
+  }
   /// Of the float32 cells.
   RoundingReach reach() const;
 
@@ -35,17 +39,26 @@ class Operands {
   void write_row(std::size_t row, T* out) const;
 
  private:
+  void choose_for_angles();
+  void choose_for_lengths();
+  void choose_as_they_are(CellForm form);
   bool find_axis();
-  double squared_offset(std::size_t row);
-  bool centre_within(double squared_radius);
+  void find_centre();
+  double scale(std::size_t row) const;
+  template <class Out>
+  void write_offset(std::size_t row, double gain, Out* out) const;
+  bool measure_offsets(double limit);
+  void set_terms(double share_of_square);
 
   const DistinctRows* rows_ = nullptr;
   CellRule rule_;
   std::vector<T> terms_;
-  std::vector<double> axis_;
+  // Where rows are moved, an operand is (row * scale(row) - axis_) * gain_.
+  double common_scale_ = 1;
+  std::vector<double> axis_;  // Empty if there is none.
   std::vector<double> offset_;
   std::vector<double> squared_offsets_;
-  double gain_ = 1;            // Scales the offsets so that the longest is one half.
+  double gain_ = 1;            // Scales the offsets so that none is longer than a half.
   double squared_radius_ = 0;  // Of nearly all the scaled offsets.
 };
 

@@ -128,7 +128,7 @@ class GpuEngine final : public Engine {
                            {.ranks = ranks(i),
                             .crowding = on_device_.totals.crowding + i,
                             .reach = floats_.reach(),
-                            .exact = floats_.rule().zero_cosine()},
+                            .exact = floats_.rule().exact_value()},
                            stream_);
   }
 

@@ -43,15 +43,20 @@ DeviceRsm<T> Multiplier::multiply(const Operands<T>& operands) {
   const DistinctRows& rows = operands.rows();
   T* const cells = reinterpret_cast<T*>(memory_.products);
   uploader_.begin(memory_.arrivals);
-  const DeviceRsm<T> rsm{.products = {.cells = cells,
-                                      .size = static_cast<std::uint32_t>(rows.size()),
-                                      .stride = static_cast<std::uint32_t>(stride_for(rows.size())),
-                                      .terms = uploader_.send(operands.terms()),
-                                      .rule = operands.rule()},
-                         .row_of_word = uploader_.send(rows.row_of_word()),
-                         .copies = uploader_.send(rows.copies()),
-                         .words = static_cast<std::uint32_t>(rows.words())};
+  DeviceRsm<T> rsm{.products = {.cells = cells,
+                                .size = static_cast<std::uint32_t>(rows.size()),
+                                .stride = static_cast<std::uint32_t>(stride_for(rows.size())),
+                                .terms = uploader_.send(operands.terms()),
+                                .rule = operands.rule()},
+                   .row_of_word = uploader_.send(rows.row_of_word()),
+                   .copies = uploader_.send(rows.copies()),
+                   .words = static_cast<std::uint32_t>(rows.words())};
   const T* const matrix = rows.is_sparse() ? send_sparse_rows(operands) : send_values(operands);
+  if (operands.rule().form == CellForm::given) {
+    rsm.products.cells = matrix;
+    rsm.products.stride = rsm.products.size;
+    return rsm;
+  }
   stream_.queue(&StageTimes::product, [&](cudaStream_t /*stream*/) {
     blas_.multiply_rows(matrix, static_cast<int>(rows.size()), static_cast<int>(rows.dim()), cells,
                         static_cast<int>(rsm.products.stride));

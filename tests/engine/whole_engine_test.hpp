@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <memory>
+#include <string>
 #include <tuple>
 
 #include "support/hard_spaces.hpp"
@@ -33,10 +34,18 @@ class HardModels : public testing::TestWithParam<std::tuple<EngineKind, HardSpac
   void SetUp() override;
 };
 
+inline std::string name_of_space(const testing::TestParamInfo<HardModels::ParamType>& test) {
+  return std::get<1>(test.param).name;
+}
+
 }  // namespace rsa::test
 
 #define RSA_TEST_ENGINE(Name, kind)                                                                \
   INSTANTIATE_TEST_SUITE_P(Name, WholeEngine, testing::Values(kind));                              \
   INSTANTIATE_TEST_SUITE_P(                                                                        \
       Name, HardModels, testing::Combine(testing::Values(kind), testing::ValuesIn(hard_spaces())), \
-      [](const auto& test) { return std::get<1>(test.param).name; })
+      name_of_space);                                                                              \
+  INSTANTIATE_TEST_SUITE_P(                                                                        \
+      Name##Geometry, HardModels,                                                                  \
+      testing::Combine(testing::Values(kind), testing::ValuesIn(spaces_of_other_geometries())),    \
+      name_of_space)

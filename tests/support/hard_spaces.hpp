@@ -107,12 +107,62 @@ inline void vanishing_overlaps(Matrix& rows, Random& random) {
   }
 }
 
+inline void whole_numbers(Matrix& rows, Random& /*random*/) {
+  for (Vector& row : rows) {
+    for (double& x : row) x = std::round(x / 8) + 1000;
+  }
+}
+
+template <int kExponent>
+void scaled(Matrix& rows, Random& /*random*/) {
+  for (Vector& row : rows) scale(row, std::pow(10.0, kExponent));
+}
+
+inline void one_far_away(Matrix& rows, Random& random) {
+  cone<5000>(rows, random);
+  scale(rows[0], 1e6);
+}
+
+inline void shifted_with_constant_rows(Matrix& rows, Random& random) {
+  zero_rows(rows, random);
+  for (Vector& row : rows) shift(row, std::round(1e4 * uniform(random)));
+}
+
+inline void near_the_rim(Matrix& rows, Random& random) {
+  for (Vector& row : rows) {
+    row = unit(row);
+    scale(row, 1 - std::pow(1e-6, uniform(random)));
+  }
+  a_few_repeats(rows, random);
+}
+
+inline void on_the_hyperboloid(Matrix& rows, Random& random) {
+  for (Vector& row : rows) row.insert(row.begin(), std::sqrt(1 + dot(row, row)));
+  a_few_repeats(rows, random);
+}
+
+inline void means_and_variances(Matrix& rows, Random& /*random*/) {
+  for (Vector& row : rows) {
+    for (std::size_t k = row.size() / 2; k < row.size(); ++k) row[k] *= row[k];
+  }
+}
+
+// Like ratings: few levels, and a diagonal that need not be zero.
+inline void dissimilarities(Matrix& rows, Random& /*random*/) {
+  rows = reference_similarities(rows, Geometry::euclidean);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (double& x : rows[i]) x = 1e100 * std::round(-x / 10);
+    rows[i][i] = 1e100 * static_cast<double>(i % 3);
+  }
+}
+
 }  // namespace distort
 
 struct HardSpace {
   const char* name;
   void (*distort)(Matrix&, Random&);
   Precision precision = Precision::float32;
+  Geometry geometry = Geometry::cosine;
 
   /// An ordinary model and two of this kind, all views of one space.
   HeldSample sample(std::size_t words, Random& random) const {
@@ -122,7 +172,7 @@ struct HardSpace {
     for (const std::size_t dim : {64, 50}) {
       Matrix rows = view_of(meanings, dim, random);
       distort(rows, random);
-      held.add(rows, precision);
+      held.add(rows, precision, geometry);
     }
     return held;
   }
@@ -152,6 +202,25 @@ inline std::vector<HardSpace> hard_spaces() {
           {"tiny_and_huge_in_float64", distort::tiny_and_huge<250>, Precision::float64},
           {"peaked", distort::peaked},
           {"vanishing_overlaps", distort::vanishing_overlaps}};
+}
+
+inline std::vector<HardSpace> spaces_of_other_geometries() {
+  using enum Geometry;
+  using enum Precision;
+  return {{"correlation", distort::shifted_with_constant_rows, float32, correlation},
+          {"dot", distort::zero_rows, float32, dot},
+          {"dot_in_a_cone", distort::cone<5000>, float32, dot},
+          {"dot_of_sparse_rows", distort::sparse, float32, dot},
+          {"dot_of_tiny_rows", distort::scaled<-25>, float32, dot},
+          {"euclidean", distort::cone<5000>, float32, euclidean},
+          {"euclidean_clusters", distort::two_cones, float32, euclidean},
+          {"euclidean_with_an_outlier", distort::one_far_away, float32, euclidean},
+          {"euclidean_sparse_rows", distort::sparse, float32, euclidean},
+          {"euclidean_whole_numbers", distort::whole_numbers, float32, euclidean},
+          {"poincare", distort::near_the_rim, float32, poincare},
+          {"lorentz", distort::on_the_hyperboloid, float32, lorentz},
+          {"gaussian", distort::means_and_variances, float32, gaussian},
+          {"precomputed", distort::dissimilarities, float64, precomputed}};
 }
 
 }  // namespace rsa::test

@@ -9,6 +9,8 @@
 #include <numeric>
 #include <vector>
 
+#include "core/geometry.hpp"
+
 namespace rsa::test {
 
 using Vector = std::vector<double>;
@@ -28,17 +30,65 @@ inline Vector unit(Vector row) {
   return row;
 }
 
-/// The cosines above the diagonal, in row order. Equal rows give exactly 1, and a zero row 0.
-inline Vector reference_rsm(Matrix rows) {
-  for (Vector& row : rows) row = unit(row);
-  Vector cells;
+inline double squared_distance(const Vector& a, const Vector& b) {
+  double sum = 0;
+  for (std::size_t k = 0; k < a.size(); ++k) sum += (a[k] - b[k]) * (a[k] - b[k]);
+  return sum;
+}
+
+/// The vector whose cosines or distances are the geometry's similarities.
+inline Vector plain_form(Vector row, Geometry geometry) {
+  if (geometry == Geometry::correlation) {
+    const double mean = std::reduce(row.begin(), row.end()) / static_cast<double>(row.size());
+    for (double& x : row) x -= mean;
+  }
+  if (geometry == Geometry::gaussian) {
+    for (std::size_t k = row.size() / 2; k < row.size(); ++k) row[k] = std::sqrt(row[k]);
+  }
+  return is_angular(geometry) ? unit(row) : row;
+}
+
+/// Words x words. Equal rows have a cosine of exactly 1, and a zero row of 0.
+inline Matrix reference_similarities(Matrix rows, Geometry geometry) {
+  for (Vector& row : rows) row = plain_form(row, geometry);
+  const auto similarity = [&](const Vector& a, const Vector& b, std::size_t column) {
+    switch (geometry) {
+      case Geometry::dot:
+        return dot(a, b);
+      case Geometry::euclidean:
+      case Geometry::gaussian:
+        return -std::sqrt(squared_distance(a, b));
+      case Geometry::poincare:
+        return -std::acosh(1 + 2 * squared_distance(a, b) / ((1 - dot(a, a)) * (1 - dot(b, b))));
+      case Geometry::lorentz:
+        return a == b ? 0 : -std::acosh(std::max(1.0, 2 * a[0] * b[0] - dot(a, b)));
+      case Geometry::precomputed:
+        return -a[column];
+      default:
+        const double cosine = dot(a, b);
+        return cosine != 0 && a == b ? 1 : cosine;
+    }
+  };
+  Matrix square(rows.size(), Vector(rows.size()));
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (std::size_t j = i + 1; j < rows.size(); ++j) {
-      const double cosine = dot(rows[i], rows[j]);
-      cells.push_back(cosine != 0 && rows[i] == rows[j] ? 1 : cosine);
+    for (std::size_t j = i; j < rows.size(); ++j) {
+      square[i][j] = square[j][i] = similarity(rows[i], rows[j], j);
     }
   }
+  return square;
+}
+
+/// In row order.
+inline Vector above_diagonal(const Matrix& square) {
+  Vector cells;
+  for (std::size_t i = 0; i < square.size(); ++i) {
+    for (std::size_t j = i + 1; j < square.size(); ++j) cells.push_back(square[i][j]);
+  }
   return cells;
+}
+
+inline Vector reference_rsm(const Matrix& rows) {
+  return above_diagonal(reference_similarities(rows, Geometry::cosine));
 }
 
 /// 2 * rank - (size + 1), where equal values share their mean rank.

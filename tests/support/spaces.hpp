@@ -42,9 +42,10 @@ inline Matrix view_of(const Matrix& meanings, std::size_t dim, Random& random) {
 /// Models held in memory, as one sample.
 class HeldSample final : public SampleRows {
  public:
-  void add(const Matrix& rows, Precision precision = Precision::float32) {
+  void add(const Matrix& rows, Precision precision = Precision::float32,
+           Geometry geometry = Geometry::cosine) {
     shape_.max_words = rows.size();
-    shape_.models.push_back({rows[0].size(), precision});
+    shape_.models.push_back({.dim = rows[0].size(), .precision = precision, .geometry = geometry});
     Held& held = held_.emplace_back();
     for (const Vector& row : rows) {
       if (precision == Precision::float32) {
@@ -56,9 +57,9 @@ class HeldSample final : public SampleRows {
   }
 
   /// Keeps only the numbers other than zero, as a sparse file does.
-  void add_sparse(const Matrix& rows) {
+  void add_sparse(const Matrix& rows, Geometry geometry = Geometry::cosine) {
     shape_.max_words = rows.size();
-    shape_.models.push_back({.dim = rows[0].size(), .sparse = true});
+    shape_.models.push_back({.dim = rows[0].size(), .sparse = true, .geometry = geometry});
     Held& held = held_.emplace_back();
     for (const Vector& row : rows) {
       auto& entries = held.sparse.emplace_back();
@@ -78,10 +79,19 @@ class HeldSample final : public SampleRows {
     return matrix;
   }
 
+  /// Each model's similarities, words x words.
+  std::vector<Matrix> similarities() const {
+    std::vector<Matrix> squares(held_.size());
+    for (std::size_t model = 0; model < squares.size(); ++model) {
+      squares[model] = reference_similarities(rows(model), shape_.models[model].geometry);
+    }
+    return squares;
+  }
+
   Vector reference() const {
-    std::vector<Matrix> models(held_.size());
-    for (std::size_t model = 0; model < models.size(); ++model) models[model] = rows(model);
-    return reference_spearman(models);
+    std::vector<Vector> rsms;
+    for (const Matrix& square : similarities()) rsms.push_back(above_diagonal(square));
+    return reference_spearman_of_rsms(rsms);
   }
 
   void read(std::size_t model, std::size_t first, std::span<float> rows) const override {
@@ -92,6 +102,14 @@ class HeldSample final : public SampleRows {
   }
   void read_sparse(std::size_t model, std::size_t first, std::span<SparseRow> rows) const override {
     std::copy_n(&held_[model].sparse[first], rows.size(), rows.begin());
+  }
+  void read_dissimilarities(std::size_t model, std::size_t first, std::size_t first_other,
+                            std::size_t others, std::span<double> block) const override {
+    Vector row(words());
+    for (std::size_t i = 0; i < block.size() / others; ++i) {
+      copy(model, first + i, std::span(row));
+      std::copy_n(&row[first_other], others, &block[i * others]);
+    }
   }
 
  private:
