@@ -35,6 +35,7 @@ bool has_key(const Row& row, std::string_view keys) {
 
 bool is_header(const Row& row) {
   return std::ranges::all_of(kWordKeys, [&](auto keys) { return has_key(row, keys); }) ||
+         has_key(row, "word3") ||
          (row.cells.size() == 2 && has_key(row, "word word1") &&
           has_key(row, "answer answers word2"));
 }
@@ -131,10 +132,10 @@ class AnalogyReader {
 
   std::optional<std::size_t> find_section_column(std::string_view choice) const {
     if (!choice.empty()) return sheet_.chosen_column(choice);
-    if (columns_.size() == 4) return {};
+
     const Columns named = sheet_.named(columns_, kSectionKeys);
     if (named.size() == 1) return named.front();
-    if (sheet_.header_width() > 0) return {};
+    if (columns_.size() == 4 || sheet_.header_width() > 0) return {};
     refuse_numbers(columns_);
     // Tags such as JJ_JJR are in capitals, and any section's name recurs more than the words do.
     Columns found = columns_;

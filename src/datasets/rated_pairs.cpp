@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::string_view kLayout =
     "a similarity or relatedness dataset has two words and a rating on each line";
+constexpr std::string_view kWordKeys =
+    "word1 word2 w1 w2 worda wordb term1 term2 first second left right lemma1 lemma2";
 
 // A cell that holds a number beside something else was not split at the right separator.
 bool is_plain_word(std::string_view cell) {
@@ -33,6 +35,12 @@ bool mentions(std::string_view key, std::initializer_list<std::string_view> part
 bool names_rating(std::string_view key) {
   return mentions(key, {"sim", "related", "score", "rating", "mean", "average", "avg", "gold"}) &&
          !mentions(key, {"sd", "std", "dev", "var", "assoc"});
+}
+
+std::ptrdiff_t known_names(const Row& row) {
+  return std::ranges::count_if(row.cells, [](const std::string& cell) {
+    return is_one_of(header_key(cell), kWordKeys) || names_rating(header_key(cell));
+  });
 }
 
 // False for what stands in for a missing or mistyped rating.
@@ -87,7 +95,7 @@ class PairReader {
     }
   }
 
-  // The rows above the first pair are titles, and the widest of them may be a header.
+  // The rows above the first pair are titles, a header, or pairs with a faulty rating.
   void find_header() {
     if (numbers_.empty() || texts_.size() < 2) return;
     const std::vector<Row>& rows = sheet_.rows();
@@ -105,10 +113,18 @@ class PairReader {
     };
     std::size_t count = 0;
     while (count < rows.size() && (is_title(rows[count]) || is_short_header(rows[count]))) ++count;
-    for (std::size_t at = count; at-- > 0;) {
-      const bool aligned =
-          sheet_.separator() != kBlanks || rows[at].cells.size() <= sheet_.usual_width();
-      if (aligned && rows[at].cells.size() >= 3) return sheet_.take_header(at);
+    std::optional<std::size_t> header;
+    for (std::size_t at = 0; at < count; ++at) {
+      const std::size_t width = rows[at].cells.size();
+      if (width < 3 || (sheet_.separator() == kBlanks && width > sheet_.usual_width())) continue;
+      if (!header || known_names(rows[at]) > known_names(rows[*header])) header = at;
+    }
+    if (header) {
+      if (known_names(rows[*header]) == 0) {
+        sheet_.note(fmt::format("line {} was taken as the header", rows[*header].line));
+      }
+      sheet_.take_header(*header);
+      return;
     }
     sheet_.drop_titles(count);
     sheet_.take_commented_header();
@@ -159,12 +175,13 @@ class PairReader {
   }
 
   Columns find_words() const {
-    if (texts_.size() == 2) return texts_;
-    Columns words = sheet_.named(
-        texts_, "word1 word2 w1 w2 worda wordb term1 term2 first second left right lemma1 lemma2");
+    Columns words = sheet_.named(texts_, kWordKeys);
     if (words.size() == 2) return words;
     words = texts_;
-    std::erase_if(words, [&](std::size_t column) { return holds_tags(column); });
+    std::erase_if(words, [&](std::size_t column) {
+      return holds_tags(column) && (texts_.size() > 2 || sheet_.key(column) == "pos");
+    });
+    if (words.size() < 2) sheet_.finish(0, "rated pair");
     // What follows both the words and their rating is a remark.
     if (words.size() > 2 && words[1] < rating_ && rating_ < words[2]) words.resize(2);
     if (words.size() == 2) return words;

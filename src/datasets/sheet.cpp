@@ -20,10 +20,23 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kCompressed = ".gz .bz2 .xz .zst";
 
-// Words are never padded, but a spreadsheet may keep the padding inside quotes.
+// A spreadsheet keeps padding inside quotes, and a web page pads with no-break spaces.
+std::string_view unpadded(std::string_view cell) {
+  constexpr std::string_view kNoBreak = "\u00A0";
+  for (cell = trimmed(cell);; cell = trimmed(cell)) {
+    if (cell.starts_with(kNoBreak)) {
+      cell.remove_prefix(kNoBreak.size());
+    } else if (cell.ends_with(kNoBreak)) {
+      cell.remove_suffix(kNoBreak.size());
+    } else {
+      return cell;
+    }
+  }
+}
+
 Row row_of(const Record& record, std::size_t line) {
   Row row{line, {}};
-  for (const std::string_view field : record.fields) row.cells.emplace_back(trimmed(field));
+  for (const std::string_view field : record.fields) row.cells.emplace_back(unpadded(field));
   while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
   return row;
 }

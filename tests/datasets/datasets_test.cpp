@@ -61,6 +61,8 @@ TEST_F(Datasets, RatedPairsAsPeopleSaveThem) {
 
 TEST_F(Datasets, FaultyPairsAreCountedAndShown) {
   expect_read({{"tea,pot,NA\ncup,mug,8\nsun,ice,1\n", "cup~mug=8 sun~ice=1 skipped 1"},
+               {"w1,w2,score,sd\ntea,pot,#DIV/0!,1\ncup,mug,8,1\nsun\u00A0,ice,1,2\n",
+                "cup~mug=8 sun~ice=1 skipped 1"},
                {"cup mug 8\nroad route 66 7\nsun ice 1\n", "cup~mug=8 sun~ice=1 skipped 1"},
                {"cup,mug,8\ntea,,3\nsun,ice,1\noak,elm,high\nrye,oat,6\n",
                 "cup~mug=8 sun~ice=1 rye~oat=6 skipped 2"}});
@@ -80,6 +82,7 @@ TEST_F(Datasets, PairsAreNotGuessed) {
                   {"cup,mug,8,5\nsun,ice,1,25\n", "any of the columns 3, 4"},
                   {"w1,w2,score\ncup,mug,8,5\nsun,ice,1,25\n", "line 2: the rating 8,5"},
                   {"cup,mug,8\nsun,ice,1\noak,elm,7,5\n", "line 3: the rating 7,5"},
+                  {"word2,POS,score\nmug,N,8\n", "no rated pair could be read"},
                   {"p1,cup,mug,8\np2,sun,ice,1\n", "the words could be in"}});
   for (const char* column : {"Y", "4"}) {
     source_.column = column;
@@ -192,6 +195,7 @@ TEST_F(Datasets, AnalogiesOnOneLine) {
                   {"big bigger old\n", "no file of answers"},
                   {"cup mug 8.5\nsun ice 1\n", "column 3 holds numbers"},
                   {"cup mug V 8.5 NONE\nsun ice V 1 NONE\n", "column 4 holds numbers"},
+                  {"type,word2,word3,target\nx,f,g,h\n", "cannot tell which of the columns"},
                   {"e f g h i\nj k l m n\n", "cannot tell which of the columns"}});
 }
 
