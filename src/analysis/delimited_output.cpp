@@ -8,7 +8,6 @@
 #include "core/utf8.hpp"
 
 namespace rsa {
-namespace {
 
 std::string text_cell(std::string_view name, char separator) {
   std::string text = printable(name);
@@ -21,8 +20,6 @@ std::string text_cell(std::string_view name, char separator) {
 }
 
 std::string number_cell(double value) { return std::isnan(value) ? "" : fmt::format("{}", value); }
-
-}  // namespace
 
 std::string pairs_csv(const Result& result, std::span<const MeasureAnalysis> analyses) {
   std::string csv = "bucket,measure,model_a,model_b,mean,sd,ci_low,ci_high,samples\n";

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "analysis/analysis.hpp"
 
@@ -9,6 +10,11 @@
 // would take for a formula gets an apostrophe in front.
 
 namespace rsa {
+
+std::string text_cell(std::string_view name, char separator);
+
+/// Empty for NaN.
+std::string number_cell(double value);
 
 /// A header, then a row for each measure, bucket and pair. NaN is an empty cell.
 std::string pairs_csv(const Result& result, std::span<const MeasureAnalysis> analyses);

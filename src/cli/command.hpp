@@ -36,5 +36,6 @@ std::unique_ptr<Command> inspect_command();
 std::unique_ptr<Command> lexicon_command();
 std::unique_ptr<Command> summary_command();
 std::unique_ptr<Command> report_command();
+std::unique_ptr<Command> eval_command();
 
 }  // namespace rsa::cli

@@ -26,7 +26,8 @@ int main(int argc, char** argv) {
   try {
     const std::array commands = {cli::study_command(),   cli::inspect_command(),
                                  cli::lexicon_command(), cli::merge_command(),
-                                 cli::summary_command(), cli::report_command()};
+                                 cli::summary_command(), cli::report_command(),
+                                 cli::eval_command()};
     cli::run_command_line(commands, std::vector<std::string>(argv + 1, argv + argc));
     return kDone;
   } catch (const rsa::InputError& error) {

@@ -8,12 +8,7 @@
 #include <numeric>
 
 #include "engine/ordered_bits.hpp"
-
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define RSA_PER_PROCESSOR [[gnu::target_clones("avx2", "default"), gnu::flatten]]
-#else
-#define RSA_PER_PROCESSOR
-#endif
+#include "engine/per_processor.hpp"
 
 namespace rsa {
 namespace {

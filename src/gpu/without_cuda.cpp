@@ -1,11 +1,16 @@
 // Stands in for the CUDA engine in a build without nvcc.
 
+#include "gpu/analogy_screen.hpp"
 #include "gpu/gpu_engine.hpp"
 #include "rsa/error.hpp"
 
 namespace rsa::gpu {
 
 Devices find_devices() { return {.names = {}, .why_none = "this program was built without CUDA"}; }
+
+std::unique_ptr<AnalogyScreen> make_analogy_screen(int /*device*/) {
+  throw RunError(find_devices().why_none);
+}
 
 std::size_t host_memory(const StudyShape& /*study*/) { return 0; }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 #include "core/input_error.hpp"
@@ -15,6 +14,7 @@
 #include "results/result_file.hpp"
 #include "run/workers.hpp"
 #include "study/checkpoint.hpp"
+#include "study/input_checks.hpp"
 #include "study/machine.hpp"
 #include "study/method.hpp"
 #include "study/stored_counts.hpp"
@@ -25,32 +25,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostThreads = 4096;
 constexpr std::size_t kMostBands = 100;
 constexpr std::size_t kMostPermutations = 1'000'000'000;
-
-void require_within(std::string_view option, std::size_t value, Range allowed) {
-  if (allowed.contains(value)) return;
-  throw input_error(fmt::format("{} cannot be {}", option, value),
-                    allowed.high == Range{}.high
-                        ? fmt::format("give {} or more", allowed.low)
-                        : fmt::format("give a number from {} to {}", allowed.low, allowed.high));
-}
 
 std::vector<fs::path> input_paths(const StudyOptions& options,
                                   const std::vector<ListedModel>& listed) {
   std::vector<fs::path> paths = options.samples_from;
   for (const fs::path& file : word_list_files(options)) paths.push_back(file);
   paths.insert(paths.end(), {options.models, options.lexicon});
-  // Readers find vocabularies and shards by themselves, among such files beside a model.
-  constexpr std::array kCompanions = {".vocab", ".txt", ".json", ".safetensors"};
-  const bool like_companion = std::ranges::count(kCompanions, options.out.extension().string()) > 0;
-  for (const auto& [name, source] : listed) {
-    paths.insert(paths.end(), {source.path, source.vocab});
-    if (!like_companion) continue;
-    const fs::path folder = fs::is_directory(source.path) ? source.path : source.path.parent_path();
-    paths.push_back(folder / options.out.filename());
-  }
+  for (const fs::path& file : model_files(listed, options.out)) paths.push_back(file);
   return paths;
 }
 

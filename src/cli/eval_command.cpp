@@ -1,0 +1,210 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/version.hpp"
+#include "core/input_error.hpp"
+#include "core/parallel.hpp"
+#include "core/wording.hpp"
+#include "datasets/task_list.hpp"
+#include "engine/stage_times.hpp"
+#include "eval/evaluation.hpp"
+#include "eval/output.hpp"
+#include "results/output_file.hpp"
+#include "run/device_choice.hpp"
+#include "study/input_checks.hpp"
+#include "study/machine.hpp"
+
+namespace rsa::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostRestarts = 100'000;
+
+eval::Unknown parse_unknown(const std::string& text) {
+  if (text == "drop") return eval::Unknown::drop;
+  if (text == "wrong") return eval::Unknown::wrong;
+  throw input_error(fmt::format("{} is neither drop nor wrong", in_quotes(text)), "");
+}
+
+std::optional<std::size_t> parse_max_words(const std::string& text) {
+  if (text == "all") return std::nullopt;
+  if (const auto number = whole_number(text); number > 0U) return number;
+  throw input_error(fmt::format("{} is not a number of words", in_quotes(text)),
+                    "write digits alone, such as 30000, or all");
+}
+
+void write_text(const OutputFile& output, const std::function<void(std::ostream&)>& fill) {
+  output.write([&](const fs::path& file) {
+    std::ofstream stream(file, std::ios::binary);
+    fill(stream);
+    stream.close();
+    if (!stream) throw std::system_error(errno, std::generic_category());
+  });
+}
+
+class EvalCommand final : public Command {
+ public:
+  Usage usage() override {
+    const Binding unknown = {
+        .set = [this](const std::string& text) { policy_.unknown = parse_unknown(text); },
+        .initial = "drop"};
+    const Binding max_words = {
+        .set = [this](const std::string& text) { policy_.max_words = parse_max_words(text); },
+        .initial = std::to_string(policy_.max_words.value_or(0))};
+    return {
+        .name = "eval",
+        .summary = "Score models on similarity, synonymy, categorization and analogy datasets",
+        .options =
+            {{"--models", "FILE", into(models_),
+              "The list of models: a path, or name,path, on each line"},
+             {"--tasks", "FILE", into(tasks_),
+              "The list of datasets: task,path on each line. A task is similarity, relatedness, "
+              "synonymy, categorization or analogy"},
+             {"--out", "FILE", into(out_),
+              "The scores, as CSV. FILE.json records how they were made"},
+             {"--answers", "FILE", into(answers_), "Also write the answer to each analogy, as CSV"},
+             {"--keep-case", "", into(policy_.keep_case), "Match words only in the same case"},
+             {"--unknown", "drop|wrong", unknown,
+              "Leave out the items with a word that a model lacks, or count them against it"},
+             {"--common-items", "", into(policy_.common_items),
+              "Score all models on just the items that every one covers"},
+             {"--max-words", "N|all", max_words, "Use only the first N words of each model"},
+             {"--allow-question-words", "", into(policy_.allow_question_words),
+              "Let a, b or c be the answer to a : b = c : ?"},
+             {"--seed", "N", into(policy_.seed), "The same seed gives the same clusters"},
+             {"--restarts", "N", into(policy_.restarts),
+              "Runs of k-means, of which the best counts"},
+             {"--accept-row-count", "", into(accept_row_count_),
+              "Read a model whose header names another number of rows than it has"},
+             {"--device", "NAME", into(device_),
+              "For analogies: auto, cpu, cuda, or certain GPUs such as cuda:0,1"},
+             {"--threads", "N", into(threads_), "CPU threads (default: every core)"},
+             {"--memory", "SIZE", bytes_into(memory_),
+              "Limit on working buffers, such as 400M or 8G (default: half of the memory)"},
+             {"--force", "", into(force_), "Replace the output files if they exist"},
+             {"--quiet", "", into(quiet_), "Print only warnings and errors"}},
+        .footer = "Example:\n  rsa-gpu eval --models list.txt --tasks tasks.txt --out scores.csv"};
+  }
+
+  void run(const std::string& command_line) override {
+    Stopwatch stopwatch;
+    check_options();
+    const DeviceChoice device = choose_device(device_);
+    Console console(quiet_ ? Console::Notes::dropped : Console::Notes::logged);
+    const std::vector<ListedModel> models = read_model_list(models_, &console);
+    std::vector<datasets::Dataset> datasets;
+    for (const datasets::Source& source : datasets::read_task_list(tasks_, &console)) {
+      datasets.push_back(datasets::read_dataset(source, &console));
+    }
+
+    const std::vector<fs::path> read = inputs(out_, models, datasets);
+    const OutputFile scores = open_output(out_, read);
+    const OutputFile record = open_output(record_path(), read);
+    std::optional<OutputFile> answers;
+    if (!answers_.empty()) {
+      answers = open_output(answers_, inputs(answers_, models, datasets));
+      check_answers(*answers, {scores.target(), record.target()}, datasets);
+    }
+
+    const eval::Resources resources = {.gpus = device.gpus,
+                                       .threads = threads_.value_or(available_cores()),
+                                       .memory = memory_.value_or(default_working_memory()),
+                                       .reading = {accept_row_count_, scores.folder()}};
+    const eval::Origin origin = {version_line(), command_line,
+                                 device.gpus.empty() ? "cpu" : comma_list(device.names)};
+    console.note(fmt::format("Scoring {} on {}, with {}{}", counted(models.size(), "model"),
+                             counted(datasets.size(), "dataset"),
+                             counted(resources.threads, "thread"),
+                             device.gpus.empty() ? "" : " and " + origin.device));
+    const eval::Evaluation evaluation =
+        eval::evaluate(models, std::move(datasets), policy_, resources, console);
+
+    write_text(scores, [&](std::ostream& file) { eval::write_scores(evaluation, file); });
+    write_text(record, [&](std::ostream& file) { eval::write_record(evaluation, origin, file); });
+    if (answers) {
+      write_text(*answers, [&](std::ostream& file) { eval::write_answers(evaluation, file); });
+    }
+    if (quiet_) return;
+    print(fmt::format("{}Wrote {}{} and {} after {}\n", eval::score_tables(evaluation),
+                      out_.string(), answers ? ", " + answers_.string() : "",
+                      record_path().string(), duration(stopwatch.lap())));
+  }
+
+ private:
+  fs::path record_path() const { return fs::path(out_) += ".json"; }
+
+  void check_options() const {
+    if (models_.empty() || tasks_.empty()) {
+      throw input_error(models_.empty() ? "--models is missing" : "--tasks is missing",
+                        "use: rsa-gpu eval --models LIST --tasks LIST --out FILE");
+    }
+    require_within("--threads", threads_.value_or(1), {1, kMostThreads});
+    require_within("--restarts", policy_.restarts, {1, kMostRestarts});
+    if (policy_.common_items && policy_.unknown == eval::Unknown::wrong) {
+      throw input_error("--common-items drops the items that --unknown wrong would count",
+                        "give only one of them");
+    }
+  }
+
+  // All that is read, or may be, and that an output named `out` must not replace.
+  std::vector<fs::path> inputs(const fs::path& out, std::span<const ListedModel> models,
+                               std::span<const datasets::Dataset> datasets) const {
+    std::vector<fs::path> files = model_files(models, out);
+    files.insert(files.end(), {models_, tasks_});
+    for (const datasets::Dataset& dataset : datasets) {
+      const fs::path& path = dataset.source.path;
+      files.insert(files.end(), {path, dataset.source.answers.value_or("")});
+      for (const char* twin : {".qst", ".ans", ".questions", ".answers"}) {
+        files.push_back(fs::path(path).replace_extension(twin));
+      }
+      std::error_code no_folder;
+      for (fs::recursive_directory_iterator entry(path, no_folder), end; entry != end;
+           entry.increment(no_folder)) {
+        files.push_back(entry->path());
+      }
+    }
+    return files;
+  }
+
+  OutputFile open_output(const fs::path& path, std::span<const fs::path> inputs) const {
+    refuse_input_as_output(path, inputs);
+    return {path, force_ ? IfExists::replace : IfExists::refuse};
+  }
+
+  void check_answers(const OutputFile& answers, const std::vector<fs::path>& other_outputs,
+                     std::span<const datasets::Dataset> datasets) const {
+    if (std::ranges::count(other_outputs, answers.target()) > 0) {
+      throw input_error(answers_, "--out writes this file too", "choose another --answers");
+    }
+    const auto task = [](const datasets::Dataset& dataset) { return dataset.source.task; };
+    if (std::ranges::count(datasets, datasets::Task::analogy, task) == 0) {
+      throw input_error(tasks_, "it lists no analogies, so there is nothing for --answers",
+                        "leave out --answers");
+    }
+  }
+
+  fs::path models_;
+  fs::path tasks_;
+  fs::path out_ = "scores.csv";
+  fs::path answers_;
+  eval::Policy policy_;
+  bool accept_row_count_ = false;
+  std::string device_ = "auto";
+  std::optional<std::size_t> threads_;
+  std::optional<std::size_t> memory_;
+  bool force_ = false;
+  bool quiet_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> eval_command() { return std::make_unique<EvalCommand>(); }
+
+}  // namespace rsa::cli
