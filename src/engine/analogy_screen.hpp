@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <span>
 
+#include "engine/cell_rule.hpp"
 #include "engine/cells.hpp"
 
 namespace rsa {
