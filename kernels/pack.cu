@@ -6,13 +6,6 @@
 namespace rsa::kernels {
 namespace {
 
-template <class T>
-__device__ T value_of(const Products<T>& products, std::uint32_t a, std::uint32_t b) {
-  if (a == b) return products.rule.same_row(a, __ldg(products.terms + a));
-  const T product = __ldg(products.cells + std::size_t{min(a, b)} * products.stride + max(a, b));
-  return products.rule(product, __ldg(products.terms + a), __ldg(products.terms + b));
-}
-
 __global__ void pack_triangle(Products<float> products,
                               const std::uint32_t* __restrict__ row_of_word, std::uint32_t words,
                               std::uint32_t slot, std::uint32_t* __restrict__ keys,
@@ -23,7 +16,7 @@ __global__ void pack_triangle(Products<float> products,
   const auto first = static_cast<std::uint32_t>(first_cell(i, words));
   for (std::uint32_t j = i + 1 + threadIdx.x; j < words; j += kThreads) {
     const std::uint32_t cell = first + (j - i - 1);
-    keys[cell] = cell_key(value_of(products, own, repeats ? row_of_word[j] : j), slot);
+    keys[cell] = cell_key(products.value(own, repeats ? row_of_word[j] : j), slot);
     origins[cell] = cell;
   }
 }
@@ -34,7 +27,7 @@ __global__ void pack_triangle_with_diagonal(Products<double> products,
   const std::uint32_t i = blockIdx.x;
   const std::size_t first = first_cell(i, products.size + 1);
   for (std::uint32_t j = i + threadIdx.x; j < products.size; j += kThreads) {
-    keys[first + (j - i)] = ordered_bits(value_of(products, i, j));
+    keys[first + (j - i)] = ordered_bits(products.value(i, j));
     origins[first + (j - i)] = i * products.size + j;
   }
 }

@@ -2,20 +2,10 @@
 
 #include <cstdint>
 
-#include "engine/cell_rule.hpp"
 #include "kernels/launch.hpp"
+#include "kernels/products.hpp"
 
 namespace rsa::kernels {
-
-/// The products of a sample's distinct rows. Only cells above the diagonal are read.
-template <class T>
-struct Products {
-  const T* cells = nullptr;  ///< size x stride.
-  std::uint32_t size = 0;
-  std::uint32_t stride = 0;
-  const T* terms = nullptr;
-  CellRule rule;
-};
 
 /// For each cell of the RSM over `words` words, writes its cell_key() and its position.
 cudaError_t pack_cells(const Products<float>& products, const std::uint32_t* row_of_word,

@@ -93,9 +93,10 @@ __global__ void __launch_bounds__(kThreads)
 
 cudaError_t sum_rank_products(const RankTable& table, SplitSum* sums, cudaStream_t stream) {
   constexpr std::size_t kBlocksWanted = 512;  // Fills a large card; more only add atomics.
-  const std::size_t cells = table.cells;
-  const std::size_t all_stages = divide_up(cells, kStageCells);
-  const std::size_t fitting = std::numeric_limits<long long>::max() / (cells * cells) / kTeamCells;
+  const std::size_t largest = table.largest;
+  const std::size_t all_stages = divide_up(table.cells, kStageCells);
+  const std::size_t fitting =
+      std::numeric_limits<long long>::max() / (largest * largest) / kTeamCells;
   const std::size_t stages = std::min(fitting, divide_up(all_stages, kBlocksWanted));
   const unsigned blocks = divide_up(all_stages, stages);
   const unsigned tiles = divide_up(table.models, kModels);

@@ -5,9 +5,13 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "cpu/leveller.hpp"
+#include "cpu/permuted_sums.hpp"
 #include "cpu/rank_sums.hpp"
 #include "cpu/ranker.hpp"
 #include "cpu/rsm_builder.hpp"
+#include "cpu/word_measures.hpp"
+#include "engine/kendall.hpp"
 
 namespace rsa::cpu {
 namespace {
@@ -15,8 +19,10 @@ namespace {
 // Takes one model's vectors to ranks.
 class Workbench {
  public:
+  // Calls `use` with the cells that were ranked, and their operands.
+  template <class Use>
   RowFacts rank_model(const SampleRows& sample, std::size_t model, ModelShape shape,
-                      std::span<std::int32_t> ranks, StageTimes& times) {
+                      std::span<std::int32_t> ranks, StageTimes& times, Use use) {
     rows_.load(sample, model, shape, times);
     ++times.rsms;
     Stopwatch watch;
@@ -28,13 +34,17 @@ class Workbench {
       const Crowding crowding =
           ranker_.crowding(cells, operands.reach(), operands.rule().exact_value());
       times.rank += watch.lap();
-      if (crowding.is_harmless(cells.size())) return rows_.facts();
+      if (crowding.is_harmless(cells.size())) {
+        use(cells, operands);
+        return rows_.facts();
+      }
     }
     ++times.float64_rsms;
     const std::span<const double> cells = doubles_.build(rows_, memory_);
     times.product += watch.lap();
     ranker_.rank(cells, ranks);
     times.rank += watch.lap();
+    use(cells, doubles_.operands());
     return rows_.facts();
   }
 
@@ -82,25 +92,50 @@ class CpuEngine final : public Engine {
     const std::span<std::int32_t> ranks = ranks_.take<std::int32_t>(models.size() * stride);
     std::vector<RowFacts> facts(models.size());
     std::vector<StageTimes> times(models.size());
+    const SampleRanks to_measure{ranks.data(), stride, measured(models), sample.words()};
+    const std::size_t levelled = study().measures.need_levels() ? to_measure.models : 0;
+    leveller_.begin(levelled, sample.words());
 
     parallel_for(models.size(), [&](std::size_t i) {
       const std::span<std::int32_t> own = ranks.subspan(i * stride, stride);
       std::fill_n(&own[cells], stride - cells, 0);
+      const auto keep_levels = [&](auto values, const auto& operands) {
+        Stopwatch watch;
+        if (i < levelled) leveller_.add(i, values, operands);
+        times[i].pairs += watch.lap();
+      };
       std::unique_ptr<Workbench> bench = workshop_->borrow();
       facts[i] = bench->rank_model(sample, models[i], study().models[models[i]], own.first(cells),
-                                   times[i]);
+                                   times[i], keep_levels);
       workshop_->give_back(std::move(bench));
     });
     for (const StageTimes& part : times) times_ += part;
 
     Stopwatch watch;
     PairSums sums = sum_rank_products(ranks.data(), models.size(), cells);
+    MeasureValues values = measure(to_measure, sums, sample);
     times_.pairs += watch.lap();
-    return {std::move(sums), std::move(facts)};
+    return {std::move(sums), std::move(facts), std::move(values)};
+  }
+
+  MeasureValues measure(const SampleRanks& ranks, const PairSums& sums,
+                        const SampleRows& sample) const {
+    const Measures& wanted = study().measures;
+    MeasureValues values;
+    if (wanted.need_levels()) set_linear_measures(leveller_.sums(), wanted, values);
+    if (wanted.kendall) values.kendall = kendall(ranks, parallel_for);
+    if (wanted.go_word_by_word()) set_word_measures(ranks, wanted, values);
+    if (wanted.permutations > 0) {
+      MantelTally tally(sums, ranks.models);
+      tally_permutations(ranks, sample.seed(), wanted.permutations, tally);
+      values.spearman_p = tally.p_values(wanted.permutations);
+    }
+    return values;
   }
 
   std::shared_ptr<Workshop> workshop_;
   Buffer ranks_;
+  Leveller leveller_;
   StageTimes times_;
 };
 
@@ -108,9 +143,16 @@ class CpuEngine final : public Engine {
 
 MemoryNeeds memory_needs(const StudyShape& study) {
   const std::size_t cells = cell_count(study.max_words);
-  return {
-      .per_model = rank_stride(cells) * sizeof(std::int32_t),
-      .per_thread = DistinctRows::memory(study) + RsmMemory::bound(study) + Ranker::memory(cells)};
+  const Measures& wanted = study.measures;
+  const std::size_t models = study.models.size();
+  // The further measures are taken one after another.
+  const std::size_t measuring =
+      std::max({wanted.kendall ? kendall_memory(cells) : 0,
+                wanted.go_word_by_word() ? word_measures_memory(models, study.max_words) : 0,
+                wanted.permutations > 0 ? permutations_memory(study.max_words) : 0});
+  return {.per_model = (wanted.need_levels() ? 2 : 1) * rank_stride(cells) * sizeof(std::int32_t),
+          .per_thread = DistinctRows::memory(study) + RsmMemory::bound(study) +
+                        Ranker::memory(cells) + measuring};
 }
 
 std::vector<std::unique_ptr<Engine>> make_engines(const StudyShape& study, std::size_t count) {

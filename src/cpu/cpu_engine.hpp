@@ -10,8 +10,8 @@ namespace rsa::cpu {
 
 /// The most host memory that a study takes, in bytes.
 struct MemoryNeeds {
-  std::size_t per_model = 0;   ///< One RSM's ranks, for each engine's resident models.
-  std::size_t per_thread = 0;  ///< One RSM in the making.
+  std::size_t per_model = 0;   ///< One RSM's ranks and levels, for each engine's resident models.
+  std::size_t per_thread = 0;  ///< One RSM in the making, and a further measure.
 };
 
 MemoryNeeds memory_needs(const StudyShape& study);

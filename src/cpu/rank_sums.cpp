@@ -19,19 +19,20 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::size_t kTile = 3;
 
-// Adds the products of kTile models with kTile others over `count` cells, whole vectors of them.
-HWY_NOINLINE void add_tile(const std::int32_t* ranks, std::size_t stride, std::size_t count,
-                           std::size_t first_a, std::size_t first_b, PairSums& total) {
+// Adds the products of kRows lines of `a` with kTile of `b` over `count` cells, whole vectors of
+// them. Of `a` with itself, only the upper triangle is added.
+template <std::size_t kRows>
+HWY_NOINLINE void add_tile(Lines all_a, Lines all_b, std::size_t count, std::size_t first_a,
+                           std::size_t first_b, WideSum* total) {
   const hn::ScalableTag<std::int32_t> d;
   const hn::ScalableTag<std::int64_t> wide;
-  const std::size_t last = total.models() - 1;
   const std::int32_t* a[kTile];
   const std::int32_t* b[kTile];
   for (std::size_t i = 0; i < kTile; ++i) {
-    a[i] = ranks + std::min(first_a + i, last) * stride;
-    b[i] = ranks + std::min(first_b + i, last) * stride;
+    a[i] = all_a.first + std::min(first_a + i, all_a.count - 1) * all_a.stride;
+    b[i] = all_b.first + std::min(first_b + i, all_b.count - 1) * all_b.stride;
   }
-  hn::Vec<decltype(wide)> sums[kTile * kTile];
+  hn::Vec<decltype(wide)> sums[kRows * kTile];
 #pragma GCC unroll 9
   for (auto& sum : sums) sum = hn::Zero(wide);
 
@@ -40,7 +41,7 @@ HWY_NOINLINE void add_tile(const std::int32_t* ranks, std::size_t stride, std::s
   for (std::size_t parity = 0; parity < kParities; ++parity) {
     for (std::size_t cell = parity; cell < count; cell += hn::Lanes(d)) {
 #pragma GCC unroll 9
-      for (std::size_t i = 0; i < kTile * kTile; ++i) {
+      for (std::size_t i = 0; i < kRows * kTile; ++i) {
         sums[i] = hn::Add(sums[i], hn::MulEven(hn::LoadU(d, a[i / kTile] + cell),
                                                hn::LoadU(d, b[i % kTile] + cell)));
       }
@@ -48,19 +49,22 @@ HWY_NOINLINE void add_tile(const std::int32_t* ranks, std::size_t stride, std::s
   }
 
 #pragma GCC unroll 9
-  for (std::size_t i = 0; i < kTile * kTile; ++i) {
-    const std::size_t model_a = first_a + i / kTile;
-    const std::size_t model_b = first_b + i % kTile;
-    if (model_a <= model_b && model_b <= last) {
-      total.at(model_a, model_b) += hn::GetLane(hn::SumOfLanes(wide, sums[i]));
+  for (std::size_t i = 0; i < kRows * kTile; ++i) {
+    const std::size_t line_a = first_a + i / kTile;
+    const std::size_t line_b = first_b + i % kTile;
+    const bool wanted = all_a.first != all_b.first || line_a <= line_b;
+    if (wanted && line_a < all_a.count && line_b < all_b.count) {
+      total[line_a * all_b.count + line_b] += hn::GetLane(hn::SumOfLanes(wide, sums[i]));
     }
   }
 }
 
-void add_block(const std::int32_t* ranks, std::size_t stride, std::size_t count, PairSums& total) {
-  for (std::size_t a = 0; a < total.models(); a += kTile) {
-    for (std::size_t b = a; b < total.models(); b += kTile) {
-      add_tile(ranks, stride, count, a, b, total);
+void add_block(Lines a, Lines b, std::size_t count, WideSum* total) {
+  for (std::size_t first_a = 0; first_a < a.count; first_a += kTile) {
+    const auto add = first_a + 1 == a.count ? add_tile<1> : add_tile<kTile>;
+    for (std::size_t first_b = a.first == b.first ? first_a : 0; first_b < b.count;
+         first_b += kTile) {
+      add(a, b, count, first_a, first_b, total);
     }
   }
 }
@@ -84,26 +88,37 @@ HWY_EXPORT(add_block);
 
 std::size_t rank_stride(std::size_t cells) { return in_whole_vectors(cells) + kWidestVector; }
 
-PairSums sum_rank_products(const std::int32_t* ranks, std::size_t models, std::size_t cells) {
-  // A block's sums fit 64 bits, and a tile's ranks the level-1 cache.
-  const std::size_t fitting = std::numeric_limits<std::int64_t>::max() / (cells * cells);
+void add_cross_products(Lines a, Lines b, std::size_t cells, std::size_t largest, WideSum* sums) {
+  // A block's sums fit 64 bits, and a tile's numbers the level-1 cache.
+  const std::size_t fitting = std::numeric_limits<std::int64_t>::max() / (largest * largest);
   const std::size_t block = std::min<std::size_t>(1024, std::bit_floor(fitting));
-  constexpr std::size_t kPart = std::size_t{1} << 15;
   const std::size_t padded = in_whole_vectors(cells);
+  for (std::size_t first = 0; first < padded; first += block) {
+    HWY_DYNAMIC_DISPATCH(add_block)
+    ({a.first + first, a.stride, a.count}, {b.first + first, b.stride, b.count},
+     std::min(block, padded - first), sums);
+  }
+}
 
+PairSums sum_products(const std::int32_t* numbers, std::size_t models, std::size_t cells,
+                      std::size_t largest) {
+  constexpr std::size_t kPart = std::size_t{1} << 15;
   PairSums total(models);
   std::mutex mutex;
-  parallel_for(divide_up(padded, kPart), [&](std::size_t part) {
+  const auto add_part = [&](std::size_t part) {
     PairSums sums(models);
-    const std::size_t end = std::min(padded, (part + 1) * kPart);
-    for (std::size_t first = part * kPart; first < end; first += block) {
-      HWY_DYNAMIC_DISPATCH(add_block)
-      (ranks + first, rank_stride(cells), std::min(block, end - first), sums);
-    }
+    const Lines lines{numbers + part * kPart, rank_stride(cells), models};
+    add_cross_products(lines, lines, std::min(kPart, cells - part * kPart), largest,
+                       &sums.at(0, 0));
     const std::lock_guard lock(mutex);
     total += sums;
-  });
+  };
+  cells <= kPart ? add_part(0) : parallel_for(divide_up(cells, kPart), add_part);
   return total;
+}
+
+PairSums sum_rank_products(const std::int32_t* ranks, std::size_t models, std::size_t cells) {
+  return sum_products(ranks, models, cells, cells);
 }
 
 }  // namespace rsa::cpu

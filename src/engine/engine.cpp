@@ -2,7 +2,36 @@
 
 #include <numeric>
 
+#include "engine/cells.hpp"
+
 namespace rsa {
+namespace {
+
+// Puts the values of some models in their places among those of `all` models.
+void fill_in(const MeasureValues& part, std::span<const std::size_t> models, std::size_t all,
+             std::size_t words, MeasureValues& whole) {
+  const std::size_t some = models.size();
+  for (const auto measure : {&MeasureValues::pearson, &MeasureValues::kendall, &MeasureValues::cka,
+                             &MeasureValues::knn, &MeasureValues::spearman_p}) {
+    if ((part.*measure).empty()) continue;
+    (whole.*measure).resize(all * all);
+    for (std::size_t i = 0; i < some * some; ++i) {
+      (whole.*measure)[models[i / some] * all + models[i % some]] = (part.*measure)[i];
+    }
+  }
+  if (part.word_spearman.empty()) return;
+  whole.word_spearman.resize(words * cell_count(all));
+  const float* value = part.word_spearman.data();
+  for (std::size_t word = 0; word < words; ++word) {
+    for (std::size_t a = 0; a < some; ++a) {
+      for (const std::size_t later : models.subspan(a + 1)) {
+        whole.word_spearman[word * cell_count(all) + cell_of(models[a], later, all)] = *value++;
+      }
+    }
+  }
+}
+
+}  // namespace
 
 Comparison Engine::compare(const SampleRows& sample) {
   std::vector<std::size_t> all(study_.models.size());
@@ -17,6 +46,8 @@ Comparison Engine::compare(const SampleRows& sample) {
       std::vector<std::size_t> models(&all[first], &all[first] + block);
       models.insert(models.end(), &all[second], all.data() + std::min(second + block, all.size()));
       const Comparison part = compare_models(sample, models);
+      fill_in(part.values, std::span(models).first(measured(models)), measured(all), sample.words(),
+              whole.values);
       for (std::size_t a = 0; a < models.size(); ++a) {
         whole.rows[models[a]] = part.rows[a];
         for (std::size_t b = a; b < models.size(); ++b) {

@@ -98,6 +98,12 @@ class Engine {
  protected:
   const StudyShape& study() const { return study_; }
 
+  /// How many of those models MeasureValues covers.
+  std::size_t measured(std::span<const std::size_t> models) const {
+    const bool has_control = study_.ends_with_control && models.back() + 1 == study_.models.size();
+    return models.size() - (has_control ? 1 : 0);
+  }
+
  private:
   /// As compare(), for those models alone: no more than study().resident(), in ascending order.
   virtual Comparison compare_models(const SampleRows& sample,

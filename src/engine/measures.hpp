@@ -13,6 +13,9 @@ struct Measures {
   std::size_t neighbours = 0;  ///< For knn. Fewer than any sample has words.
   std::size_t permutations = 0;
   bool per_word = false;
+
+  bool need_levels() const { return pearson || cka; }
+  bool go_word_by_word() const { return per_word || neighbours > 0; }
 };
 
 /// Each is empty unless Measures asks for it, and NaN where it is undefined. All but the last are

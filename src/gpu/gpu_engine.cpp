@@ -1,11 +1,14 @@
 #include "gpu/gpu_engine.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 
 #include "gpu/float32_ranker.hpp"
 #include "gpu/float64_ranker.hpp"
+#include "gpu/measurers.hpp"
 #include "gpu/multiplier.hpp"
+#include "gpu/transfer.hpp"
 #include "kernels/rank_sums.hpp"
 #include "rsa/error.hpp"
 
@@ -34,10 +37,14 @@ struct DeviceLayout {
       : multiplier(study, device),
         float32(study, device),
         float64(study, device),
-        stride(divide_up(cell_count(study.max_words), 32) * 32),
+        stride(kernels::rank_stride(cell_count(study.max_words))),
         ranks(device.take<std::int32_t>(study.resident() * stride)),
-        totals(study, device),
-        bytes(device.bytes()) {}
+        totals(study, device) {
+    if (study.measures.need_levels()) leveller.emplace(study, device);
+    if (study.measures.go_word_by_word()) word_measurer.emplace(study, device);
+    if (study.measures.permutations > 0) permuter.emplace(study, device);
+    bytes = device.bytes();
+  }
 
   Multiplier::Memory multiplier;
   Float32Ranker float32;
@@ -45,7 +52,10 @@ struct DeviceLayout {
   std::size_t stride;
   std::int32_t* ranks;
   Totals totals;
-  std::size_t bytes;
+  std::optional<Leveller> leveller;
+  std::optional<WordMeasurer> word_measurer;
+  std::optional<Permuter> permuter;
+  std::size_t bytes = 0;
 };
 
 Totals totals_in(const StudyShape& study, std::byte* block) {
@@ -58,6 +68,7 @@ class GpuEngine final : public Engine {
   GpuEngine(const StudyShape& study, std::size_t device_bytes, const EngineOptions& options)
       : Engine(study),
         device_(options.device),
+        for_each_(options.for_each),
         device_memory_(allocate_on_device(device_bytes)),
         on_device_(study, Carver(device_memory_.get())),
         pinned_(allocate_pinned(on_device_.totals.bytes)),
@@ -109,21 +120,52 @@ class GpuEngine final : public Engine {
       clear_totals();
       fetch_totals(models.size(), cells);
     }
-    return {kernels::join_sums(totals_.sums, models.size()), std::move(facts)};
+    PairSums sums = kernels::join_sums(totals_.sums, models.size());
+    Stopwatch watch;
+    MeasureValues values = measure(measured(models), sums, sample);
+    times_.pairs += watch.lap();
+    return {std::move(sums), std::move(facts), std::move(values)};
+  }
+
+  MeasureValues measure(std::size_t models, const PairSums& sums, const SampleRows& sample) {
+    const Measures& wanted = study().measures;
+    const SampleRanks ranks{on_device_.ranks, on_device_.stride, models, sample.words()};
+    MeasureValues values;
+    if (on_device_.leveller) {
+      set_linear_measures(on_device_.leveller->sums(models, ranks.words, stream_.get()), wanted,
+                          values);
+    }
+    if (on_device_.word_measurer) on_device_.word_measurer->set(ranks, values, stream_.get());
+    if (on_device_.permuter) {
+      MantelTally tally(sums, models);
+      on_device_.permuter->run(ranks, sample.seed(), tally, stream_.get());
+      values.spearman_p = tally.p_values(wanted.permutations);
+    }
+    if (wanted.kendall) {
+      const std::vector<std::int32_t> copy =
+          download(ranks.ranks, models * ranks.stride, stream_.get());
+      values.kendall = kendall({copy.data(), ranks.stride, models, ranks.words}, for_each_);
+    }
+    return values;
   }
 
   std::int32_t* ranks(std::size_t i) const { return on_device_.ranks + i * on_device_.stride; }
 
   template <class T>
-  DeviceRsm<T> multiply(Operands<T>& operands) {
+  DeviceRsm<T> multiply(std::size_t i, Operands<T>& operands) {
     Stopwatch watch;
     operands.choose(rows_);
     times_.prepare += watch.lap();
-    return multiplier_.multiply(operands);
+    const DeviceRsm<T> rsm = multiplier_.multiply(operands);
+    if (on_device_.leveller) {
+      stream_.queue(&StageTimes::pairs,
+                    [&](cudaStream_t stream) { on_device_.leveller->add(i, rsm, stream); });
+    }
+    return rsm;
   }
 
   void rank_in_float32(std::size_t i) {
-    const DeviceRsm<float> rsm = multiply(floats_);
+    const DeviceRsm<float> rsm = multiply(i, floats_);
     on_device_.float32.add(rsm,
                            {.ranks = ranks(i),
                             .crowding = on_device_.totals.crowding + i,
@@ -134,7 +176,7 @@ class GpuEngine final : public Engine {
 
   void rank_in_float64(std::size_t i) {
     ++times_.float64_rsms;
-    on_device_.float64.rank(multiply(doubles_), ranks(i), stream_);
+    on_device_.float64.rank(multiply(i, doubles_), ranks(i), stream_);
   }
 
   void clear_totals() {
@@ -162,6 +204,7 @@ class GpuEngine final : public Engine {
   }
 
   int device_;
+  ForEach for_each_;
   DeviceMemory device_memory_;
   DeviceLayout on_device_;
   PinnedMemory pinned_;
@@ -185,8 +228,11 @@ RunError no_room(const StudyShape& study, std::size_t needed, std::size_t free, 
 }  // namespace
 
 std::size_t host_memory(const StudyShape& study) {
+  const std::size_t cells = cell_count(study.max_words);
+  const std::size_t ranks = study.resident() * kernels::rank_stride(cells) * sizeof(std::int32_t);
   return DistinctRows::memory(study) + Multiplier::pinned_memory(study) +
-         totals_in(study, nullptr).bytes;
+         totals_in(study, nullptr).bytes +
+         (study.measures.kendall ? ranks + kendall_memory(cells) : 0);
 }
 
 std::vector<std::unique_ptr<Engine>> make_engines(const StudyShape& study, std::size_t most,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/engine.hpp"
+#include "engine/kendall.hpp"
 
 namespace rsa::gpu {
 
@@ -28,6 +29,8 @@ struct EngineOptions {
   bool time_stages = false;
   /// Bytes of device memory to use at most.
   std::size_t memory = SIZE_MAX;
+  /// Shares out the work that stays on the host.
+  ForEach for_each = one_by_one;
 };
 
 /// Makes from one to `most` engines, as the device's memory allows. Each has a stream of its own

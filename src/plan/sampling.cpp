@@ -10,21 +10,6 @@ std::uint64_t fnv1a(std::string_view text) {
   return hash;
 }
 
-std::uint64_t SplitMix64::next() {
-  std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
-}
-
-std::uint64_t SplitMix64::below(std::uint64_t bound) {
-  // Skipping the lowest 2^64 mod bound values makes every remainder equally likely.
-  const std::uint64_t skipped = -bound % bound;
-  std::uint64_t bits = next();
-  while (bits < skipped) bits = next();
-  return bits % bound;
-}
-
 std::vector<WordId> draw_samples(std::vector<WordId> pool, std::size_t samples,
                                  std::size_t sample_size, std::uint64_t seed,
                                  std::string_view bucket) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/split_mix.hpp"
 #include "plan/word_table.hpp"
 
 // Published studies are repeated from their seeds, so what this file computes may never change.
@@ -14,20 +15,6 @@ namespace rsa {
 
 /// The 64-bit FNV-1a hash.
 std::uint64_t fnv1a(std::string_view text);
-
-/// Steele, Lea and Flood's SplitMix64 generator.
-class SplitMix64 {
- public:
-  explicit SplitMix64(std::uint64_t state) : state_(state) {}
-
-  std::uint64_t next();
-
-  /// Uniform over 0 to bound - 1. `bound` is not 0.
-  std::uint64_t below(std::uint64_t bound);
-
- private:
-  std::uint64_t state_;
-};
 
 /// `samples` x `sample_size` words of a pool that holds at least one sample.
 ///

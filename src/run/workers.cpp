@@ -86,8 +86,9 @@ void Workers::start_gpus(const std::vector<int>& gpus, const StudyShape& shape,
       std::min({std::max(limits.threads, gpus.size()), gpus.size() * kMostEnginesPerGpu,
                 limits.memory / per_engine, limits.samples});
   for (std::size_t i = 0; i < std::min(gpus.size(), wanted); ++i) {
-    auto made = gpu::make_engines(shape, divide_up(wanted - i, gpus.size()),
-                                  {.device = gpus[i], .time_stages = limits.time_gpu_stages});
+    auto made = gpu::make_engines(
+        shape, divide_up(wanted - i, gpus.size()),
+        {.device = gpus[i], .time_stages = limits.time_gpu_stages, .for_each = parallel_for});
     std::move(made.begin(), made.end(), std::back_inserter(engines_));
   }
   threads_ = std::max(limits.threads, engines_.size());

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "support/reference_measures.hpp"
+
 namespace rsa::test {
 namespace {
 
@@ -34,7 +36,14 @@ TEST_P(HardModels, MatchTheReference) {
   const auto& [kind, space] = GetParam();
   Random random(3);
   const HeldSample sample = space.sample(kWords, random);
-  EXPECT_LT(worst_difference(spearman(kind, sample), sample.reference()), kPromised);
+  StudyShape study = sample.shape();
+  study.measures = {.pearson = true, .cka = true};
+  const Comparison found = kind.make(study)->compare(sample);
+  EXPECT_LT(worst_difference(found.sums.spearman(), sample.reference()), kPromised);
+  const std::vector<Matrix> squares = sample.similarities();
+  EXPECT_LT(worst_difference(found.values.pearson, all_pairs(squares, reference_pearson)),
+            kPromised);
+  EXPECT_LT(worst_difference(found.values.cka, all_pairs(squares, reference_cka)), kPromised);
 }
 
 TEST_P(WholeEngine, SmallSamplesAreExact) {

@@ -1,0 +1,125 @@
+#include "engine/kendall.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <numeric>
+#include <span>
+
+#include "engine/pair_matrix.hpp"
+#include "engine/per_processor.hpp"
+
+namespace rsa {
+namespace {
+
+// Counts, among the numbers added so far, those below a given one. Each level of the tree takes
+// one hexadecimal digit, so that adding is one short vector addition a level, and asking one load.
+class CountingTree {
+ public:
+  /// For numbers up to `largest`.
+  explicit CountingTree(std::size_t largest) {
+    std::size_t nodes = 0;
+    for (std::size_t rest = largest; rest > 0; rest /= kBranches) {
+      first_node_.push_back(nodes);
+      nodes += rest / kBranches + 1;
+    }
+    nodes_.resize(nodes);
+  }
+
+  void add(std::uint32_t number) {
+    for (const std::size_t first : first_node_) {
+      Node& node = nodes_[first + number / kBranches];
+      const auto digit = static_cast<std::int32_t>(number % kBranches);
+#pragma GCC unroll 1
+      for (std::int32_t later = 0; later < kBranches; ++later) node.below[later] += later > digit;
+      number /= kBranches;
+    }
+  }
+
+  std::int64_t below(std::uint32_t number) const {
+    std::int64_t count = 0;
+    for (const std::size_t first : first_node_) {
+      count += nodes_[first + number / kBranches].below[number % kBranches];
+      number /= kBranches;
+    }
+    return count;
+  }
+
+  void prefetch(std::uint32_t number) const { __builtin_prefetch(&nodes_[number / kBranches]); }
+
+ private:
+  static constexpr std::int32_t kBranches = 16;
+  struct alignas(64) Node {
+    std::array<std::int32_t, kBranches> below{};
+  };
+
+  std::vector<std::size_t> first_node_;  // Per level, leaves first.
+  std::vector<Node> nodes_;
+};
+
+// One model's cells in order of rank.
+struct Order {
+  Order(const SampleRanks& sample, std::size_t model)
+      : cells(sample.cells()), ends(cells.size() + 1) {
+    const std::span ranks(sample.of(model), sample.cells());
+    for (const std::int32_t rank : ranks) ++ends[sample.place_from_top(rank) + 1];
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    for (std::uint32_t cell = 0; cell < ranks.size(); ++cell) {
+      cells[ends[sample.place_from_top(ranks[cell])]++] = cell;
+    }
+    ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
+  }
+
+  std::int64_t untied_pairs() const {
+    std::int64_t pairs = 0;
+    for (std::size_t run = 1; run < ends.size(); ++run) {
+      pairs += std::int64_t{ends[run - 1]} * (ends[run] - ends[run - 1]);
+    }
+    return pairs;
+  }
+
+  std::vector<std::uint32_t> cells;
+  std::vector<std::uint32_t> ends;  // Of each run of ties. The first run may be empty.
+};
+
+// Concordant less discordant pairs of cells. `places` are another model's, taken in that order.
+RSA_PER_PROCESSOR std::int64_t concordance(const Order& order,
+                                           std::span<const std::uint32_t> places) {
+  constexpr std::size_t kAhead = 12;
+  CountingTree earlier(places.size());
+  std::int64_t score = 0;
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : order.ends) {
+    for (std::size_t i = begin; i < end; ++i) {
+      earlier.prefetch(places[std::min(i + kAhead, places.size() - 1)]);
+      const std::int64_t above = begin - earlier.below(places[i] + 1);
+      score += earlier.below(places[i]) - above;
+    }
+    for (; begin < end; ++begin) earlier.add(places[begin]);
+  }
+  return score;
+}
+
+}  // namespace
+
+std::vector<double> kendall(const SampleRanks& sample, ForEach for_each) {
+  const std::size_t models = sample.models;
+  std::vector<std::int64_t> scores(models * models);
+  for_each(models, [&](std::size_t a) {
+    const Order order(sample, a);
+    scores[a * models + a] = order.untied_pairs();
+    for_each(models - a - 1, [&](std::size_t later) {
+      const std::size_t b = a + 1 + later;
+      std::vector<std::uint32_t> places(order.cells.size());
+      std::transform(order.cells.begin(), order.cells.end(), places.begin(),
+                     [&](std::uint32_t cell) { return sample.place_from_top(sample.of(b)[cell]); });
+      scores[a * models + b] = concordance(order, places);
+    });
+  });
+  return correlations(models, [&](std::size_t a, std::size_t b) { return scores[a * models + b]; });
+}
+
+// An Order's two arrays, the places, and a tree that is a fifteenth larger than they are.
+std::size_t kendall_memory(std::size_t cells) { return 17 * cells; }
+
+}  // namespace rsa

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "gpu/cuda_owners.hpp"
+
+namespace rsa::gpu {
+
+/// Queues the zeroing of an array on the device.
+template <class T>
+void clear(T* array, std::size_t count, cudaStream_t stream) {
+  check(cudaMemsetAsync(array, 0, count * sizeof(T), stream), "clearing memory");
+}
+
+/// Waits for the stream, and gives a copy of an array on the device.
+template <class T>
+std::vector<T> download(const T* array, std::size_t count, cudaStream_t stream) {
+  std::vector<T> copy(count);
+  if (count == 0) return copy;
+  check(cudaMemcpyAsync(copy.data(), array, count * sizeof(T), cudaMemcpyDeviceToHost, stream),
+        "sending results");
+  check(cudaStreamSynchronize(stream), "working on a sample");
+  return copy;
+}
+
+}  // namespace rsa::gpu
