@@ -5,6 +5,7 @@ pkg_check_modules(MODELS REQUIRED IMPORTED_TARGET libarchive libhwy libisal libx
 
 rsa_library(models
   choice.cpp
+  geometry_checks.cpp
   index.cpp
   inspect.cpp
   open_model.cpp

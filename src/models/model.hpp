@@ -64,6 +64,7 @@ class Model {
 
   /// Names, in ascending order, all the rows that will be read. Call it once, before read().
   /// A compressed model copies them to a temporary file; another may start reading ahead.
+  /// Throws InputError if any row does not fit the geometry.
   virtual void select(std::span<const Row> wanted) = 0;
 
   /// Writes the vectors of `wanted`, in that order, to `out` (wanted.size() x dim). Rows may

@@ -4,6 +4,7 @@
 #include "core/input_error.hpp"
 #include "models/formats/foreign.hpp"
 #include "models/formats/formats.hpp"
+#include "models/geometry_checks.hpp"
 #include "models/io/json.hpp"
 #include "models/io/plain_text.hpp"
 #include "models/model.hpp"
@@ -63,12 +64,14 @@ std::unique_ptr<Model> read_model(const Request& request) {
 
 std::unique_ptr<Model> open_model(const ModelSource& source, const ReadOptions& options) {
   const models::Place place(source);
+  std::unique_ptr<Model> model;
   try {
-    return models::read_model({source, options, place});
+    model = models::read_model({source, options, place});
   } catch (const InputError&) {
     place.check_choice();
     throw;
   }
+  return models::held_to(source.geometry, std::move(model), source.path);
 }
 
 }  // namespace rsa

@@ -7,5 +7,5 @@ add_library(model_writers STATIC writers.cpp)
 target_include_directories(model_writers PUBLIC ${RSA_ROOT}/tests)
 target_link_libraries(model_writers PRIVATE fmt::fmt PkgConfig::ARCHIVE)
 
-rsa_test(models SOURCES binary_test.cpp container_test.cpp text_test.cpp
+rsa_test(models SOURCES binary_test.cpp container_test.cpp geometry_test.cpp text_test.cpp
   LIBRARIES rsa_models rsa_hdf5 model_writers PkgConfig::HIGHWAY)
