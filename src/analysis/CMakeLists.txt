@@ -6,8 +6,15 @@ rsa_library(analysis
   delimited_output.cpp
   distances.cpp
   distributions.cpp
+  factor_output.cpp
+  factor_table.cpp
+  factors.cpp
   inference.cpp
   pair_file.cpp
+  rank_tests.cpp
   scaling.cpp
   summary_tables.cpp)
 target_link_libraries(rsa_analysis PUBLIC rsa_results PRIVATE rsa_tables Boost::headers)
+# These handle a few lines, so optimising them further would only slow the build.
+set_source_files_properties(factor_output.cpp factor_table.cpp factors.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -7,13 +7,14 @@
 #include "core/utf8.hpp"
 
 namespace rsa {
-namespace {
 
 std::string p_value(double p) {
   if (std::isnan(p)) return "-";
   if (p < 1e-300) return "<1e-300";
   return p < 0.001 ? fmt::format("{:.1e}", p) : rounded(p);
 }
+
+namespace {
 
 void add_row(SummaryTable& table, std::initializer_list<std::string> cells) {
   for (const std::string& cell : cells) table.cells.push_back(printable(cell));

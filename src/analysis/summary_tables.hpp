@@ -20,6 +20,9 @@ struct SummaryTable {
 /// Three decimals, or a dash for NaN.
 std::string rounded(double value);
 
+/// Likewise, but two digits and an exponent if it is small.
+std::string p_value(double p);
+
 /// The mean, median and sd over the pairs of each bucket.
 SummaryTable agreement_table(const MeasureAnalysis& analysis);
 
