@@ -13,7 +13,8 @@ rsa_library(analysis
   pair_file.cpp
   rank_tests.cpp
   scaling.cpp
-  summary_tables.cpp)
+  summary_tables.cpp
+  word_agreement.cpp)
 target_link_libraries(rsa_analysis PUBLIC rsa_results PRIVATE rsa_tables Boost::headers)
 # These handle a few lines, so optimising them further would only slow the build.
 set_source_files_properties(factor_output.cpp factor_table.cpp factors.cpp PROPERTIES

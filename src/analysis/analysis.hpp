@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,11 +20,17 @@ struct ModelPair {
   std::size_t b = 0;
 };
 
+/// How far values of Spearman's rho can be trusted, where the result says.
+struct Qualifiers {
+  std::optional<TestSummary> mantel;
+  std::optional<double> bound;  ///< No value is further than this from the exact one.
+};
+
 /// One pair's values over a bucket's samples.
-struct PairAgreement : ModelPair, Summary {};
+struct PairAgreement : ModelPair, Summary, Qualifiers {};
 
 /// One measure on one bucket.
-struct Agreement {
+struct Agreement : Qualifiers {
   const BucketResult* bucket = nullptr;
   std::vector<PairAgreement> pairs;  ///< (0, 1), (0, 2) ... (1, 2) ...
   Summary over_pairs;                ///< Of the pairs' means.
@@ -46,6 +54,7 @@ struct BucketComparison {
 
 struct MeasureAnalysis {
   Measure measure;
+  std::string title;  ///< The measure's, with its setting if it has one.
   std::vector<Agreement> buckets;
   std::vector<BucketComparison> comparisons;  ///< Of every two buckets.
 };
@@ -53,12 +62,20 @@ struct MeasureAnalysis {
 /// One for each measure that `result` holds. They point into it.
 std::vector<MeasureAnalysis> analyse(const Result& result);
 
+/// Those that the values of a --measure name, which may be "all". Throws InputError if the result
+/// lacks one.
+std::vector<MeasureAnalysis> choose_analyses(const std::vector<MeasureAnalysis>& held,
+                                             std::span<const std::string> lists);
+
 /// The values that `pair` has in a [sample, model, model], NaN included.
 std::vector<double> series_of(ModelPair pair, const std::vector<double>& values,
                               std::size_t models);
 
 /// What a reader of the numbers must be told, a sentence each: overlapping samples and NaN cells.
 std::vector<std::string> cautions(const MeasureAnalysis& analysis);
+
+/// Those of several measures, each once, and of too few permutations.
+std::vector<std::string> cautions(const Result& result, std::span<const MeasureAnalysis> analyses);
 
 /// True if some word is in two of the samples.
 bool samples_overlap(const Samples& samples);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "analysis/analysis.hpp"
+#include "analysis/word_agreement.hpp"
 
 // Numbers are written with the digits that read back to the same double. A name that a spreadsheet
 // would take for a formula gets an apostrophe in front.
@@ -19,8 +21,14 @@ std::string number_cell(double value);
 /// A header, then a row for each measure, bucket and pair. NaN is an empty cell.
 std::string pairs_csv(const Result& result, std::span<const MeasureAnalysis> analyses);
 
-/// For each pair and bucket, with tabs between: the two names, the mean of Spearman's rho, the
-/// bucket, and the number of samples whose nominal p exceeds 0.05.
-std::string chosen_pairs_tsv(const Result& result, std::span<const ModelPair> pairs);
+/// Likewise, a row for each bucket and word; or with `each`, for so many words from either end.
+std::string words_csv(const Result& result, std::span<const BucketWords> buckets,
+                      std::optional<std::size_t> each = {});
+
+/// For each pair and bucket, with tabs between: the two names, the measure's mean, and the bucket.
+/// For Spearman's rho, then the number of samples whose nominal p exceeds 0.05, and the number
+/// whose Mantel p does, if the result has those.
+std::string chosen_pairs_tsv(const Result& result, const Measure& measure,
+                             std::span<const ModelPair> pairs);
 
 }  // namespace rsa

@@ -86,6 +86,14 @@ std::vector<double> holm(std::span<const double> p) {
   return corrected;
 }
 
+TestSummary summarise_tests(std::vector<double> p) {
+  std::erase_if(p, [](double value) { return std::isnan(value); });
+  if (p.empty()) return {};
+  const std::size_t significant =
+      std::ranges::count_if(p, [](double value) { return value <= kSignificanceLevel; });
+  return {p.size(), significant, summarise(p).median, std::ranges::max(p)};
+}
+
 double nominal_p(double rho, std::size_t cells) {
   if (std::isnan(rho) || cells < 3) return kUndefined;
   if (std::abs(rho) >= 1) return 0;

@@ -2,9 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "core/input_error.hpp"
 #include "core/utf8.hpp"
+#include "core/wording.hpp"
 
 namespace rsa {
 
@@ -20,19 +24,118 @@ void add_row(SummaryTable& table, std::initializer_list<std::string> cells) {
   for (const std::string& cell : cells) table.cells.push_back(printable(cell));
 }
 
+void add_gap(SummaryTable& table) {
+  table.cells.emplace_back("…");
+  table.cells.resize(table.cells.size() + table.alignment.size() - 1);
+}
+
+void add_column(SummaryTable& table, char alignment, std::string heading) {
+  table.alignment += alignment;
+  table.cells.push_back(std::move(heading));
+}
+
+// Two digits, rounded up, so that it stays a bound.
+std::string bound_text(double bound) {
+  if (std::isnan(bound)) return "-";
+  if (bound == 0 || std::isinf(bound)) return fmt::format("{}", bound);
+  const double unit = std::pow(10, std::floor(std::log10(bound)) - 1);
+  return fmt::format("{:.1e}", std::ceil(bound / unit) * unit);
+}
+
+std::string out_of(std::size_t some, std::size_t all) { return fmt::format("{} of {}", some, all); }
+
+std::string whole_or_dash(const std::optional<std::uint64_t>& number) {
+  return number ? std::to_string(*number) : "-";
+}
+
 }  // namespace
 
 std::string rounded(double value) { return std::isnan(value) ? "-" : fmt::format("{:.3f}", value); }
 
 SummaryTable agreement_table(const MeasureAnalysis& analysis) {
-  SummaryTable table = {fmt::format("{} between models, over pairs", analysis.measure.title),
+  SummaryTable table = {fmt::format("{} between models, over pairs", analysis.title),
                         "lrrrrr",
                         {"bucket", "samples", "pairs", "mean", "median", "sd"}};
+  const bool has_bound = analysis.buckets.front().bound.has_value();
+  if (has_bound) add_column(table, 'r', "error bound");
   for (const Agreement& bucket : analysis.buckets) {
     const Summary& pairs = bucket.over_pairs;
     add_row(table, {bucket.name(), std::to_string(bucket.bucket->samples.count()),
                     std::to_string(pairs.count), rounded(pairs.mean), rounded(pairs.median),
                     rounded(pairs.sd)});
+    if (has_bound) add_row(table, {bound_text(bucket.bound.value_or(kUndefined))});
+  }
+  return table;
+}
+
+SummaryTable measures_table(std::span<const MeasureAnalysis> analyses) {
+  SummaryTable table = {"The result's measures: means over pairs",
+                        "l",
+                        {"bucket"},
+                        "--measure NAME, or --measure all, gives any of them in full."};
+  if (analyses.size() < 2) return table;
+  for (const MeasureAnalysis& analysis : analyses) {
+    add_column(table, 'r', std::string(analysis.measure.name));
+  }
+  for (std::size_t i = 0; i < analyses.front().buckets.size(); ++i) {
+    add_row(table, {analyses.front().buckets[i].name()});
+    for (const MeasureAnalysis& analysis : analyses) {
+      add_row(table, {rounded(analysis.buckets.at(i).over_pairs.mean)});
+    }
+  }
+  return table;
+}
+
+SummaryTable mantel_table(const Result& result, const MeasureAnalysis& analysis) {
+  const std::size_t permutations = result.method.permutations;
+  SummaryTable table = {
+      fmt::format("Mantel tests of each sample and pair, one-sided, with {}",
+                  counted(permutations, "permutation")),
+      "lrrrr",
+      {"bucket", "tests with p <= 0.05", "pairs with all so", "median p", "largest p"},
+      fmt::format("No p is corrected, and none can be below {}. Of unrelated models, about 1 test "
+                  "in 20 has p <= 0.05.",
+                  p_value(least_p(permutations)))};
+  for (const Agreement& bucket : analysis.buckets) {
+    if (!bucket.mantel) continue;
+    const std::size_t always = std::ranges::count_if(bucket.pairs, [](const PairAgreement& pair) {
+      return pair.mantel && pair.mantel->largest_p <= kSignificanceLevel;
+    });
+    add_row(table, {bucket.name(), out_of(bucket.mantel->significant, bucket.mantel->tests),
+                    out_of(always, bucket.over_pairs.count), p_value(bucket.mantel->median_p),
+                    p_value(bucket.mantel->largest_p)});
+  }
+  return table;
+}
+
+SummaryTable words_table(const Result& result, const BucketWords& bucket, std::size_t each) {
+  const auto is_known = [&](auto has) { return std::ranges::any_of(result.word_facts, has); };
+  const bool has_count = is_known([](const WordFacts& facts) { return facts.count.has_value(); });
+  const bool has_rank =
+      !has_count && is_known([](const WordFacts& facts) { return facts.rank.has_value(); });
+  const bool has_pos = is_known([](const WordFacts& facts) { return !facts.pos.empty(); });
+  SummaryTable table = {fmt::format("Words of {} that the models agree on most and least",
+                                    in_quotes(bucket.bucket->samples.bucket)),
+                        "rlrrr",
+                        {"place", "word", "mean", "sd", "pairs"}};
+  if (has_count) add_column(table, 'r', "count");
+  if (has_rank) add_column(table, 'r', "frequency rank");
+  if (has_pos) add_column(table, 'l', "pos");
+  std::size_t next = 0;
+  for (const std::size_t place : bucket.ends(each)) {
+    if (std::exchange(next, place + 1) != place) add_gap(table);
+    const WordAgreement& word = bucket.words[place];
+    const WordFacts& facts = result.word_facts[word.word];
+    add_row(table, {std::to_string(place + 1), result.words[word.word], rounded(word.mean),
+                    rounded(word.sd), std::to_string(word.pairs)});
+    if (has_count || has_rank)
+      add_row(table, {whole_or_dash(has_count ? facts.count : facts.rank)});
+    if (has_pos) add_row(table, {facts.pos.empty() ? "-" : facts.pos});
+  }
+  if (bucket.defined < bucket.words.size()) {
+    table.note = fmt::format(
+        "Left out: {} with no value, for want of two models whose similarities to it vary.",
+        counted(bucket.words.size() - bucket.defined, "word"));
   }
   return table;
 }
@@ -59,9 +162,10 @@ SummaryTable ranking_table(const Result& result, const Agreement& bucket) {
                                                   : "The pairs, closest first",
                         "rllrrrr",
                         {"rank", "model a", "model b", "mean", "sd", "95% interval", "samples"}};
+  if (bucket.mantel) add_column(table, 'r', "Mantel p <= 0.05");
   for (std::size_t i = 0; i < ranked.size(); ++i) {
     if (i >= kEach && i + kEach < ranked.size()) {
-      if (i == kEach) add_row(table, {"…", "", "", "", "", "", ""});
+      if (i == kEach) add_gap(table);
       continue;
     }
     const PairAgreement& pair = ranked[i];
@@ -70,6 +174,7 @@ SummaryTable ranking_table(const Result& result, const Agreement& bucket) {
                     rounded(pair.mean), rounded(pair.sd),
                     pair.count > 1 ? rounded(low) + " to " + rounded(high) : "-",
                     std::to_string(pair.count)});
+    if (pair.mantel) add_row(table, {out_of(pair.mantel->significant, pair.mantel->tests)});
   }
   return table;
 }

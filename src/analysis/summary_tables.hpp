@@ -1,9 +1,11 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "analysis/analysis.hpp"
+#include "analysis/word_agreement.hpp"
 
 namespace rsa {
 
@@ -25,6 +27,15 @@ std::string p_value(double p);
 
 /// The mean, median and sd over the pairs of each bucket.
 SummaryTable agreement_table(const MeasureAnalysis& analysis);
+
+/// Each measure's mean on each bucket. Without rows if there is only one measure.
+SummaryTable measures_table(std::span<const MeasureAnalysis> analyses);
+
+/// How the Mantel tests of each bucket came out. Without rows if the measure has none.
+SummaryTable mantel_table(const Result& result, const MeasureAnalysis& analysis);
+
+/// Up to `each` of the words that the models agree on most, and as many that they agree on least.
+SummaryTable words_table(const Result& result, const BucketWords& bucket, std::size_t each);
 
 /// The closest and the furthest pair of each bucket.
 SummaryTable extremes_table(const Result& result, const MeasureAnalysis& analysis);

@@ -98,6 +98,8 @@ Binding into(std::filesystem::path& target) { return as_path(one(target, not_emp
 
 Binding into(std::vector<std::filesystem::path>& target) { return as_path(many(target)); }
 
+Binding lists_into(std::vector<std::string>& target) { return {.set = many(target).set}; }
+
 Binding into(Range& target) {
   return one(target, parse_range, fmt::format("{}:{}", target.low, target.high));
 }

@@ -44,6 +44,8 @@ Binding into(std::string& target);
 Binding into(std::vector<std::string>& target);
 Binding into(std::filesystem::path& target);
 Binding into(std::vector<std::filesystem::path>& target);
+/// One value each time that the option is given, so that an argument by position may follow it.
+Binding lists_into(std::vector<std::string>& target);
 /// From "LOW:HIGH".
 Binding into(Range& target);
 /// From a size such as "400M", "1.5G" or "8GiB", in powers of 1024.

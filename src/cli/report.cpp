@@ -38,6 +38,8 @@ class ReportCommand final : public Command {
             .summary = "Write a result's tables and figures as a web page, and each figure as SVG",
             .options = {{"result", "RESULT", into(result_), "The result of a run"},
                         {"--out", "DIR", into(out_), "The folder to write to, made if need be"},
+                        {"--measure", "NAME,...", lists_into(measures_),
+                         "The measures to show in full, or 'all' (default: spearman)"},
                         {"--force", "", into(force_), "Replace the files of an earlier report"}},
             .footer = "Example:\n  rsa-gpu report rsa.h5 --out report"};
   }
@@ -47,7 +49,8 @@ class ReportCommand final : public Command {
       throw input_error(result_.empty() ? "no result is given" : "no folder is given",
                         "use: rsa-gpu report RESULT --out DIR");
     }
-    const auto files = report::make_report(read_result(result_), result_.filename().string());
+    const auto files =
+        report::make_report(read_result(result_), result_.filename().string(), measures_);
     for (const report::File& file : files) refuse_input_as_output(out_ / file.name, {&result_, 1});
     report::write_report(files, out_, force_ ? IfExists::replace : IfExists::refuse);
     warn_of_other_figures(out_, files);
@@ -58,6 +61,7 @@ class ReportCommand final : public Command {
  private:
   fs::path result_;
   fs::path out_;
+  std::vector<std::string> measures_;
   bool force_ = false;
 };
 

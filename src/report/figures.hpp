@@ -4,6 +4,7 @@
 #include <string>
 
 #include "analysis/analysis.hpp"
+#include "analysis/word_agreement.hpp"
 
 namespace rsa::report {
 
@@ -27,5 +28,8 @@ Figure spread_plot(const MeasureAnalysis& analysis);
 
 /// Each bucket's mean against the frequency of its words.
 Figure frequency_plot(const MeasureAnalysis& analysis);
+
+/// Each word's mean against its own frequency.
+Figure word_plot(const Result& result, const BucketWords& bucket);
 
 }  // namespace rsa::report

@@ -39,11 +39,25 @@ std::string samples_sentence(const Samples& samples) {
 
 SummaryTable settings_table(const Result& result) {
   const Provenance& run = result.provenance;
-  return {"Settings",
-          "ll",
-          {"setting", "value", "version", "rsa-gpu " + run.program_version, "device", run.device,
-           "seed", std::to_string(run.seed), "lower-cased", run.lowercase ? "yes" : "no",
-           "shared words", std::to_string(result.shared_words)}};
+  SummaryTable table = {
+      "Settings",
+      "ll",
+      {"setting", "value", "version", "rsa-gpu " + run.program_version, "device", run.device,
+       "seed", std::to_string(run.seed), "lower-cased", run.lowercase ? "yes" : "no",
+       "shared words", std::to_string(result.shared_words)}};
+  const auto add = [&](const char* setting, const std::string& value) {
+    table.cells.insert(table.cells.end(), {setting, value});
+  };
+  const Method& method = result.method;
+  if (method.neighbours > 0) add("neighbours", std::to_string(method.neighbours));
+  if (method.permutations > 0) add("permutations", std::to_string(method.permutations));
+  if (!method.control.empty()) add("control", method.control);
+  if (has_other_geometry(method)) {
+    for (std::size_t i = 0; i < method.geometries.size(); ++i) {
+      add("geometry", fmt::format("{}: {}", result.models[i], method.geometries[i]));
+    }
+  }
+  return table;
 }
 
 SummaryTable inputs_table(const Result& result) {
@@ -67,12 +81,20 @@ class Report {
  public:
   explicit Report(const Result& result) : result_(result), names_(display_names(result.models)) {}
 
-  std::vector<File> make(std::string_view source) && {
-    const std::vector<MeasureAnalysis> analyses = analyse(result_);
-    files_.push_back({std::string(kPairsName), pairs_csv(result_, analyses)});
-    for (const MeasureAnalysis& analysis : analyses) {
+  std::vector<File> make(std::string_view source, std::span<const std::string> measures) && {
+    const std::vector<MeasureAnalysis> held = analyse(result_);
+    const std::vector<MeasureAnalysis> shown =
+        measures.empty() ? std::vector{held.front()} : choose_analyses(held, measures);
+    files_.push_back({std::string(kPairsName), pairs_csv(result_, held)});
+    if (held.size() > 1) {
+      page_.section("Measures");
+      page_.table(measures_table(held));
+    }
+    for (const MeasureAnalysis& analysis : shown) {
       const std::string suffix =
-          analyses.size() > 1 ? fmt::format(" ({})", analysis.measure.label) : "";
+          shown.size() > 1 || analysis.measure.values != &BucketResult::spearman
+              ? fmt::format(" ({})", analysis.measure.label)
+              : "";
       page_.section("Overview" + suffix);
       add_overview(analysis);
       for (const Agreement& bucket : analysis.buckets) {
@@ -80,6 +102,7 @@ class Report {
         add_bucket(analysis.measure, bucket);
       }
     }
+    if (result_.method.per_word) add_words(held.front().measure);
     page_.section("How the run was made");
     if (!result_.provenance.command.empty()) page_.code(result_.provenance.command);
     page_.table(settings_table(result_));
@@ -87,9 +110,10 @@ class Report {
 
     const std::string lead = fmt::format(
         "Representational Similarity Analysis of {} in {}. A model’s similarity matrix (RSM) holds "
-        "the cosines between a sample of words from a bucket. Two models agree as far as their "
+        "the {} between a sample of words from a bucket. Two models agree as far as their "
         "RSMs do, averaged over the bucket’s samples.",
-        counted(names_.size(), "model"), counted(result_.buckets.size(), "bucket"));
+        counted(names_.size(), "model"), counted(result_.buckets.size(), "bucket"),
+        has_other_geometry(result_.method) ? "similarities, by its own geometry," : "cosines");
     files_.push_back({std::string(kPageName),
                       page_.finish(fmt::format("Agreement between models: {}", source), lead)});
     return std::move(files_);
@@ -97,10 +121,13 @@ class Report {
 
  private:
   static constexpr std::string_view kPairsName = "pairs.csv";
+  static constexpr std::string_view kWordsName = "words.csv";
+  static constexpr std::size_t kWordsAtEachEnd = 10;
 
   void add_overview(const MeasureAnalysis& analysis) {
-    for (const std::string& sentence : cautions(analysis)) page_.caution(sentence);
+    for (const std::string& sentence : cautions(result_, {&analysis, 1})) page_.caution(sentence);
     page_.table(agreement_table(analysis));
+    page_.table(mantel_table(result_, analysis));
     add(spread_plot(analysis), analysis.measure, "spread");
     add(frequency_plot(analysis), analysis.measure, "frequency");
     page_.table(comparison_table(analysis));
@@ -113,6 +140,21 @@ class Report {
     add(correlation_plot(names_, measure, bucket), measure, "correlations-" + name);
     add(model_map(names_, measure, bucket), measure, "map-" + name);
     page_.table(ranking_table(result_, bucket));
+  }
+
+  void add_words(const Measure& spearman) {
+    const std::vector<BucketWords> buckets = analyse_words(result_);
+    files_.push_back({std::string(kWordsName), words_csv(result_, buckets)});
+    page_.section("Words");
+    page_.paragraph(
+        "Two models agree on a word as far as they rank the other words of its sample alike by "
+        "their similarity to it. That depends on those other words, so each bucket stands alone.");
+    page_.link(kWordsName, "has every word of every bucket.");
+    for (const BucketWords& bucket : buckets) {
+      add(word_plot(result_, bucket), spearman,
+          "words-" + file_safe(bucket.bucket->samples.bucket));
+      page_.table(words_table(result_, bucket, kWordsAtEachEnd));
+    }
   }
 
   void add(const Figure& figure, const Measure& measure, std::string_view subject) {
@@ -136,8 +178,9 @@ class Report {
 
 }  // namespace
 
-std::vector<File> make_report(const Result& result, std::string_view source) {
-  return Report(result).make(source);
+std::vector<File> make_report(const Result& result, std::string_view source,
+                              std::span<const std::string> measures) {
+  return Report(result).make(source, measures);
 }
 
 void write_report(const std::vector<File>& files, const std::filesystem::path& folder,

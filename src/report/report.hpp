@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,8 +18,10 @@ struct File {
   std::string text;
 };
 
-/// The figures, the table of pairs, and last the page. `source` is what the page calls the result.
-std::vector<File> make_report(const Result& result, std::string_view source);
+/// The figures and tables, and last the page. `source` is what the page calls the result.
+/// `measures` are shown in full, as choose_analyses() reads them; without any, Spearman's rho is.
+std::vector<File> make_report(const Result& result, std::string_view source,
+                              std::span<const std::string> measures = {});
 
 /// Creates `folder` if need be, and writes each file whole. Throws InputError, before it writes
 /// any, if one may not be written; RunError if writing fails.
