@@ -83,6 +83,29 @@ TEST(Figures, FrequencyIsByCountElseByRank) {
   EXPECT_THAT(between(svg, " cy=\"", "\""), ElementsAre("-182.1", "-303.6"));
 }
 
+TEST(Figures, WordPlotFollowsTheMediansAndNamesTheEnds) {
+  Result result;
+  result.models = {"A", "B"};
+  add_bucket(result, "all", 300, [](double, double, double) { return 0; });
+  // A thousand words of each of three counts, about the medians 0, 0.25 and 0.5.
+  for (std::size_t i = 0; i < 3000; ++i) {
+    const auto band = static_cast<float>(i % 3);
+    result.buckets[0].word_spearman.push_back(band / 4 + (static_cast<float>(i) - 1500) / 8192);
+    result.word_facts.push_back({static_cast<std::uint64_t>(std::pow(10, band + 1)), i + 1, ""});
+  }
+  result.words[0] = "<worst>";
+  const auto plot = [&] { return report::word_plot(result, analyse_words(result)[0]); };
+  const report::Figure figure = plot();
+  EXPECT_THAT(figure.svg, Mentions("Count of the word", ">&lt;worst&gt;<", ">w2999<"));
+  EXPECT_THAT(figure.caption, HasSubstr("2500 of 3000"));
+  // On axes of 560 pixels from 10^0.84 to 10^3.16, and of 380 from -0.4 to 0.8.
+  EXPECT_THAT(figure.svg, HasSubstr("points=\"38.6,-126.6 280.0,-205.8 521.4,-285.0\""));
+  for (WordFacts& facts : result.word_facts) facts.count.reset();
+  EXPECT_THAT(plot().svg, HasSubstr("Frequency rank"));
+  result.word_facts.assign(3000, {});
+  EXPECT_EQ(plot().svg, "");
+}
+
 TEST(Figures, AxesEndOnRoundNumbers) {
   const auto labels = [](Interval range) {
     std::string text;
@@ -158,6 +181,7 @@ class Commands : public testing::Test {
     Result result = small_result();
     result.buckets[1].samples.sampling = Sampling::overlapping;
     write_result(result, OutputFile(file, IfExists::refuse));
+    write_result(small_result_with_everything(), OutputFile(full, IfExists::refuse));
   }
 
   static void call(const std::vector<std::string>& arguments) {
@@ -179,6 +203,7 @@ class Commands : public testing::Test {
 
   TempFolder folder;
   std::string file = folder.path() / "rsa.h5";
+  std::string full = folder.path() / "full.h5";
   std::string logged;
 };
 
@@ -215,6 +240,85 @@ TEST_F(Commands, SummaryCountsTheSamplesOfChosenPairsWithLargeP) {
   EXPECT_EQ(printed({"summary", file, "--pairs", folder.write("pairs.txt", "C\tA\nA\tB\n")}),
             "C\tA\t0.625\thigh-freq\t0\nC\tA\t0.375\tlow-freq\t1\n"
             "A\tB\t0.5\thigh-freq\t0\nA\tB\t0.125\tlow-freq\t2\n");
+}
+
+TEST_F(Commands, SummaryShowsSpearmanInFullUnlessAnotherMeasureIsChosen) {
+  EXPECT_THAT(
+      printed({"summary", full}),
+      testing::AllOf(Mentions("Spearman's rho between", "spearman    knn  spearman_partial\n",
+                              "low-freq      0.375  0.188             0.125\n", "--words"),
+                     Not(HasSubstr("overlap (4 nearest)"))));
+  // The control's own pairs are no fault to warn of.
+  EXPECT_THAT(printed({"summary", "--measure", "spearman_partial", "--measure", "KNN", full}),
+              testing::AllOf(Mentions("overlap (4 nearest) between", "(control: C) between"),
+                             Not(HasSubstr("Mantel")), Not(HasSubstr("NaN"))));
+  EXPECT_THAT(refused({"summary", full, "--measure", "cka"}),
+              Mentions("no measure 'cka'", "holds: spearman, knn, spearman_partial"));
+  const std::string pairs = folder.write("pairs.txt", "A\tB\n");
+  EXPECT_EQ(printed({"summary", full, "--pairs", pairs, "--measure", "knn"}),
+            "A\tB\t0.25\thigh-freq\nA\tB\t0.0625\tlow-freq\n");
+  EXPECT_THAT(refused({"summary", full, "--pairs", pairs, "--measure", "all"}),
+              HasSubstr("one measure"));
+}
+
+TEST_F(Commands, SummaryCountsMantelTests) {
+  EXPECT_THAT(printed({"summary", full}),
+              testing::AllOf(Mentions("49 permutations", "none can be below 0.020"),
+                             testing::ContainsRegex("low-freq +5 of 6 +2 of 3 +0.020 +0.500\n")));
+  EXPECT_THAT(printed({"summary", full, "--csv"}),
+              Mentions("samples,significant,median_p,largest_p\n", ",2,1,0.275,0.5\n",
+                       "\nhigh-freq,knn,A,B,0.25,,,,1,,,\n"));
+  EXPECT_EQ(printed({"summary", full, "--pairs", folder.write("pairs.txt", "B\tA\n")}),
+            "B\tA\t0.5\thigh-freq\t0\t0\nB\tA\t0.125\tlow-freq\t2\t1\n");
+  const auto json = nlohmann::json::parse(printed({"summary", full, "--json"}));
+  EXPECT_EQ(json["buckets"]["low-freq"]["spearman"]["mantel"].dump(),
+            R"({"largest_p":0.5,"median_p":0.02,"significant":5,"tests":6})");
+  EXPECT_EQ(json["buckets"]["low-freq"]["knn"]["mean"], 0.1875);
+  EXPECT_EQ(json["method"]["geometries"]["B"], "poincare");
+
+  Result result = small_result_with_everything();
+  result.method.permutations = 19;
+  EXPECT_THAT(cautions(result, analyse(result)), testing::IsEmpty());
+  result.method.permutations = 18;
+  EXPECT_THAT(cautions(result, analyse(result)), ElementsAre(HasSubstr("no Mantel p can be")));
+}
+
+TEST_F(Commands, SummaryListsWords) {
+  EXPECT_THAT(printed({"summary", full, "--words", "--top", "1"}),
+              testing::EndsWith("Words of 'low-freq' that the models agree on most and least:\n"
+                                "  place  word   mean     sd  pairs  count  pos\n"
+                                "      1  w28   0.688  0.125      3    190  NOUN\n"
+                                "      …\n"
+                                "     18  w13   0.219  0.125      3     40  NOUN\n"
+                                "Left out: 1 word with no value, for want of two models whose "
+                                "similarities to it vary.\n"));
+  EXPECT_THAT(printed({"summary", full, "--words", "--csv"}),
+              Mentions("bucket,word,mean,sd,pairs,samples,count,frequency_rank,pos\nhigh-freq,w9,",
+                       "\nlow-freq,w12,0.453125,0.125,3,2,30,98,NOUN\n",
+                       "\nlow-freq,w11,0.21875,0.088388", "\nlow-freq,w10,,,0,1,10,100,NOUN\n"));
+  const auto json = nlohmann::json::parse(printed({"summary", full, "--words", "--json", "--pairs",
+                                                   folder.write("pairs.txt", "C\tB\nB\tC\n")}));
+  EXPECT_EQ(json["buckets"]["high-freq"][9], nlohmann::json::parse(R"({"word": "w0", "mean": 0.25,
+      "sd": null, "pairs": 1, "samples": 1, "count": 10, "frequency_rank": 100, "pos": "NOUN"})"));
+  EXPECT_THAT(refused({"summary", file, "--words"}), HasSubstr("--per-word"));
+  EXPECT_THAT(refused({"summary", full, "--top", "3"}), HasSubstr("add --words"));
+  EXPECT_THAT(refused({"summary", full, "--words", "--measure", "knn"}), HasSubstr("rho alone"));
+  EXPECT_THAT(refused({"summary", full, "--words", "--pairs", folder.write("same.txt", "A\tA\n")}),
+              HasSubstr("'A' with itself"));
+}
+
+TEST_F(Commands, ReportShowsTheChosenMeasuresAndTheWords) {
+  const fs::path out = folder.path() / "report";
+  printed({"report", full, "--out", out});
+  EXPECT_THAT(contents(out / "index.html"),
+              Mentions("Mantel tests", ">spearman_partial<", "B: poincare", "by its own geometry",
+                       "spearman-words-low-freq.svg"));
+  EXPECT_EQ(contents(out / "words.csv"), printed({"summary", full, "--words", "--csv"}));
+  EXPECT_EQ(contents(out / "pairs.csv"), printed({"summary", full, "--csv"}));
+  EXPECT_FALSE(fs::exists(out / "knn-spread.svg"));
+  printed({"report", full, "--out", out, "--measure", "all", "--force"});
+  EXPECT_THAT(contents(out / "knn-correlations-low-freq.svg"), HasSubstr("Mean neighbour overlap"));
+  EXPECT_THAT(contents(out / "spearman_partial-spread.svg"), HasSubstr("partial Spearman"));
 }
 
 TEST_F(Commands, ReportReplacesFilesOnlyByForce) {
