@@ -35,7 +35,7 @@ void add_column(SummaryTable& table, char alignment, std::string heading) {
 }
 
 // Two digits, rounded up, so that it stays a bound.
-std::string bound_text(double bound) {
+std::string bound_cell(double bound) {
   if (std::isnan(bound)) return "-";
   if (bound == 0 || std::isinf(bound)) return fmt::format("{}", bound);
   const double unit = std::pow(10, std::floor(std::log10(bound)) - 1);
@@ -63,7 +63,7 @@ SummaryTable agreement_table(const MeasureAnalysis& analysis) {
     add_row(table, {bucket.name(), std::to_string(bucket.bucket->samples.count()),
                     std::to_string(pairs.count), rounded(pairs.mean), rounded(pairs.median),
                     rounded(pairs.sd)});
-    if (has_bound) add_row(table, {bound_text(bucket.bound.value_or(kUndefined))});
+    if (has_bound) add_row(table, {bound_cell(bucket.bound.value_or(kUndefined))});
   }
   return table;
 }
@@ -88,14 +88,13 @@ SummaryTable measures_table(std::span<const MeasureAnalysis> analyses) {
 
 SummaryTable mantel_table(const Result& result, const MeasureAnalysis& analysis) {
   const std::size_t permutations = result.method.permutations;
-  SummaryTable table = {
-      fmt::format("Mantel tests of each sample and pair, one-sided, with {}",
-                  counted(permutations, "permutation")),
-      "lrrrr",
-      {"bucket", "tests with p <= 0.05", "pairs with all so", "median p", "largest p"},
-      fmt::format("No p is corrected, and none can be below {}. Of unrelated models, about 1 test "
-                  "in 20 has p <= 0.05.",
-                  p_value(least_p(permutations)))};
+  SummaryTable table = {fmt::format("Mantel tests of each sample and pair, one-sided, with {}",
+                                    counted(permutations, "permutation")),
+                        "lrrrr",
+                        {"bucket", "significant tests", "pairs always so", "median p", "largest p"},
+                        fmt::format("Significant is p <= 0.05, uncorrected, as 1 test in 20 is by "
+                                    "chance. No p can be below {}.",
+                                    p_value(least_p(permutations)))};
   for (const Agreement& bucket : analysis.buckets) {
     if (!bucket.mantel) continue;
     const std::size_t always = std::ranges::count_if(bucket.pairs, [](const PairAgreement& pair) {
@@ -162,7 +161,7 @@ SummaryTable ranking_table(const Result& result, const Agreement& bucket) {
                                                   : "The pairs, closest first",
                         "rllrrrr",
                         {"rank", "model a", "model b", "mean", "sd", "95% interval", "samples"}};
-  if (bucket.mantel) add_column(table, 'r', "Mantel p <= 0.05");
+  if (bucket.mantel) add_column(table, 'r', "samples with Mantel p <= 0.05");
   for (std::size_t i = 0; i < ranked.size(); ++i) {
     if (i >= kEach && i + kEach < ranked.size()) {
       if (i == kEach) add_gap(table);

@@ -21,8 +21,10 @@ constexpr std::string_view kDefaultOut = "rsa.h5";
 
 std::string closing_tables(const Result& result) {
   std::string text;
-  for (const MeasureAnalysis& analysis : analyse(result)) {
-    const SummaryTable table = agreement_table(analysis);
+  const std::vector<MeasureAnalysis> held = analyse(result);
+  for (const SummaryTable& table :
+       {agreement_table(held.front()), mantel_table(result, held.front()), measures_table(held)}) {
+    if (!table.has_rows()) continue;
     text += fmt::format("{}:\n{}\n", table.title, text_table(table.alignment, table.cells));
   }
   return text;

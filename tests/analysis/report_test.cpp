@@ -263,7 +263,7 @@ TEST_F(Commands, SummaryShowsSpearmanInFullUnlessAnotherMeasureIsChosen) {
 
 TEST_F(Commands, SummaryCountsMantelTests) {
   EXPECT_THAT(printed({"summary", full}),
-              testing::AllOf(Mentions("49 permutations", "none can be below 0.020"),
+              testing::AllOf(Mentions("49 permutations", "No p can be below 0.020"),
                              testing::ContainsRegex("low-freq +5 of 6 +2 of 3 +0.020 +0.500\n")));
   EXPECT_THAT(printed({"summary", full, "--csv"}),
               Mentions("samples,significant,median_p,largest_p\n", ",2,1,0.275,0.5\n",
