@@ -15,27 +15,75 @@
 
 #include "gpu/gpu_engine.hpp"
 #include "stage_case.hpp"
+#include "support/reference_measures.hpp"
 #include "workloads.hpp"
 
 namespace rsa::bench {
 namespace {
 
+using test::all_pairs;
+using test::worst_difference;
 using Engines = std::vector<std::unique_ptr<Engine>>;
 
-bool check_accuracy(std::size_t words) {
-  std::printf("%-28s %12s %s\n", "models", "error in rho", "RSMs in float64");
+constexpr double kPromised = 1e-6;
+
+bool check_hard_models(std::size_t words) {
+  std::printf("%-28s %12s %12s %12s %s\n", "models", "error in rho", "in r", "in CKA",
+              "RSMs in float64");
+  std::vector<test::HardSpace> spaces = test::hard_spaces();
+  std::ranges::copy(test::spaces_of_other_geometries(), std::back_inserter(spaces));
   bool passed = true;
-  for (const test::HardSpace& space : test::hard_spaces()) {
+  for (const test::HardSpace& space : spaces) {
     Random random(words);
     const HeldSample sample = space.sample(words, random);
-    const Engines engines = gpu::make_engines(sample.shape(), 1, {});
-    const double error =
-        test::worst_difference(engines[0]->compare(sample).sums.spearman(), sample.reference());
-    std::printf("%-28s %12.1e %zu of 3%s\n", space.name, error, engines[0]->times().float64_rsms,
-                error < 1e-6 ? "" : "  FAILED");
-    passed = passed && error < 1e-6;
+    StudyShape study = sample.shape();
+    study.measures = {.pearson = true, .cka = true};
+    const Engines engines = gpu::make_engines(study, 1, {});
+    const Comparison found = engines[0]->compare(sample);
+    const std::vector<test::Matrix> squares = sample.similarities();
+    const double rho = worst_difference(found.sums.spearman(), sample.reference());
+    const double r =
+        worst_difference(found.values.pearson, all_pairs(squares, test::reference_pearson));
+    const double cka = worst_difference(found.values.cka, all_pairs(squares, test::reference_cka));
+    const bool right = std::max({rho, r, cka}) < kPromised;
+    std::printf("%-28s %12.1e %12.1e %12.1e %zu of 3%s\n", space.name, rho, r, cka,
+                engines[0]->times().float64_rsms, right ? "" : "  FAILED");
+    passed = passed && right;
   }
   return passed;
+}
+
+// The models are unrelated, so that p varies, and take float64, so that their ranks are exact.
+bool check_word_measures_and_permutations(std::size_t words) {
+  constexpr std::size_t kNeighbours = 10;
+  constexpr std::size_t kPermutations = 9;
+  Random random(words);
+  HeldSample sample;
+  for (int model = 0; model < 3; ++model) {
+    test::Matrix rows = test::gaussian(words, 8, random);
+    test::distort::on_the_hyperboloid(rows, random);
+    sample.add(rows, Precision::float64, Geometry::lorentz);
+  }
+  StudyShape study = sample.shape();
+  study.measures = {.neighbours = kNeighbours, .permutations = kPermutations, .per_word = true};
+  const MeasureValues found = gpu::make_engines(study, 1, {})[0]->compare(sample).values;
+  const std::vector<test::Matrix> squares = sample.similarities();
+  const auto knn = [](const auto& a, const auto& b) {
+    return test::reference_knn(a, b, kNeighbours);
+  };
+  const double error =
+      std::max({worst_difference(found.knn, all_pairs(squares, knn)),
+                worst_difference(found.spearman_p, test::reference_p(squares, kPermutations)),
+                worst_difference({found.word_spearman.begin(), found.word_spearman.end()},
+                                 test::reference_word_spearman(squares))});
+  std::printf("%-28s %12.1e%s\n", "knn, p and rho per word", error,
+              error < kPromised ? "" : "  FAILED");
+  return error < kPromised;
+}
+
+bool check_accuracy(std::size_t words) {
+  const bool passed = check_hard_models(words);
+  return check_word_measures_and_permutations(words) && passed;
 }
 
 double median_of(std::size_t count, const std::function<double()>& measure) {

@@ -14,8 +14,8 @@ namespace {
 
 // This many permutations share each pass over the other models' ranks,
 constexpr std::size_t kBatch = 9;
-// and take their cells in pieces that together stay in the level-1 cache.
-constexpr std::size_t kPieceCells = 512;
+// and take their cells in pieces that together stay in the level-2 cache.
+constexpr std::size_t kPieceCells = 4096;
 
 // With both halves of the matrix at hand, a permuted row comes from one short run of memory.
 void unfold(const std::int32_t* ranks, std::size_t words, std::int32_t* square) {
@@ -59,9 +59,9 @@ class PermutedCells {
   void prefetch_next_row(std::size_t count) const {
     constexpr std::size_t kLine = 16;
     const std::size_t words = order_.size();
-    if (column_ + count < words || words - row_ < words / kLine) return;
+    if (count < words - column_ || words - row_ < words / kLine) return;
     const std::int32_t* const next = square_ + order_[row_ + 1] * words;
-    for (std::size_t at = 0; at < words; at += kLine) __builtin_prefetch(next + at, 0, 2);
+    for (std::size_t at = 0; at < words; at += kLine) __builtin_prefetch(next + at);
   }
 
   const std::int32_t* square_;

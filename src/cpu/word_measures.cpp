@@ -27,7 +27,7 @@ class Strip {
         first_(first),
         end_(std::min(first + kStripWords, sample.words)),
         others_(sample.words - 1),
-        lines_(kStripWords * sample.models * rank_stride(others_)),
+        lines_(kStripWords * word_stride_),
         keys_(others_) {
     for (std::size_t model = 0; model < sample.models; ++model) copy_lines(model);
   }
@@ -69,12 +69,17 @@ class Strip {
   static std::uint32_t other_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
 
   std::int32_t* line(std::size_t word, std::size_t model) {
-    return &lines_[((word - first_) * sample_.models + model) * stride_];
+    return &lines_[(word - first_) * word_stride_ + model * stride_];
   }
 
   void copy_lines(std::size_t model) {
     const std::int32_t* const ranks = sample_.of(model);
     for (std::size_t earlier = 0; earlier < end_; ++earlier) {
+      constexpr std::size_t kAhead = 8;
+      if (earlier + kAhead < first_) {
+        __builtin_prefetch(ranks + cell_of(earlier + kAhead, first_, sample_.words));
+        __builtin_prefetch(ranks + cell_of(earlier + kAhead, end_ - 1, sample_.words));
+      }
       for (std::size_t word = std::max(first_, earlier + 1); word < end_; ++word) {
         line(word, model)[earlier] = ranks[cell_of(earlier, word, sample_.words)];
       }
@@ -87,8 +92,11 @@ class Strip {
 
   // They order the other words from the nearest on, and tied ones from the earliest on.
   void write_keys(const std::int32_t* ranks) {
-    for (std::size_t other = 0; other < keys_.size(); ++other) {
-      keys_[other] = std::uint64_t{sample_.place_from_top(ranks[other])} << 32 | other;
+    const SampleRanks sample = sample_;  // A copy, which the keys cannot alias.
+    std::uint64_t other = 0;
+    for (std::uint64_t& key : keys_) {
+      key = std::uint64_t{sample.place_from_top(ranks[other])} << 32 | other;
+      ++other;
     }
   }
 
@@ -109,6 +117,8 @@ class Strip {
   std::size_t end_;
   std::size_t others_;
   std::size_t stride_ = rank_stride(others_);
+  // An odd number of cache lines, so that the words do not compete for one set of the cache.
+  std::size_t word_stride_ = sample_.models * stride_ | kStripWords;
   std::vector<std::int32_t> lines_;
   std::vector<std::uint64_t> keys_;
 };

@@ -6,55 +6,65 @@
 #include <numeric>
 #include <span>
 
+#include "core/buffer.hpp"
 #include "engine/pair_matrix.hpp"
 #include "engine/per_processor.hpp"
 
 namespace rsa {
 namespace {
 
-// Counts, among the numbers added so far, those below a given one. Each level of the tree takes
-// one hexadecimal digit, so that adding is one short vector addition a level, and asking one load.
+// Places a number among those added so far. Each level of the tree takes one hexadecimal digit, so
+// that adding is one short vector addition a level, and asking one load.
 class CountingTree {
  public:
-  /// For numbers up to `largest`.
-  explicit CountingTree(std::size_t largest) {
-    std::size_t nodes = 0;
-    for (std::size_t rest = largest; rest > 0; rest /= kBranches) {
-      first_node_.push_back(nodes);
-      nodes += rest / kBranches + 1;
+  /// For numbers below `limit`.
+  explicit CountingTree(std::size_t limit) {
+    std::array<std::size_t, kMostLevels> firsts{};
+    std::size_t count = 0;
+    for (std::size_t rest = limit; rest > 0; rest /= kBranches) {
+      firsts[depth_++] = count;
+      count += rest / kBranches + 1;
     }
-    nodes_.resize(nodes);
+    const std::span<Node> nodes = memory_.take<Node>(count);
+    std::ranges::fill(nodes, Node{});
+    for (std::size_t level = 0; level < depth_; ++level) levels_[level] = &nodes[firsts[level]];
   }
 
   void add(std::uint32_t number) {
-    for (const std::size_t first : first_node_) {
-      Node& node = nodes_[first + number / kBranches];
-      const auto digit = static_cast<std::int32_t>(number % kBranches);
-#pragma GCC unroll 1
-      for (std::int32_t later = 0; later < kBranches; ++later) node.below[later] += later > digit;
+    add_to(levels_[0][number / kBranches], number, 1);
+    for (std::size_t level = 1; level < depth_; ++level) {
       number /= kBranches;
+      add_to(levels_[level][number / kBranches], number, 0);
     }
   }
 
-  std::int64_t below(std::uint32_t number) const {
-    std::int64_t count = 0;
-    for (const std::size_t first : first_node_) {
-      count += nodes_[first + number / kBranches].below[number % kBranches];
-      number /= kBranches;
+  /// Two for each smaller number, and one for each equal one.
+  std::int32_t points_below(std::uint32_t number) const {
+    std::int32_t points = 0;
+    for (std::size_t level = 0; level < depth_; ++level, number /= kBranches) {
+      points += levels_[level][number / kBranches][number % kBranches];
     }
-    return count;
+    return points;
   }
 
-  void prefetch(std::uint32_t number) const { __builtin_prefetch(&nodes_[number / kBranches]); }
+  void prefetch(std::uint32_t number) const { __builtin_prefetch(&levels_[0][number / kBranches]); }
 
  private:
   static constexpr std::int32_t kBranches = 16;
-  struct alignas(64) Node {
-    std::array<std::int32_t, kBranches> below{};
-  };
+  static constexpr std::size_t kMostLevels = 8;
+  using Node = std::array<std::int32_t, kBranches>;
 
-  std::vector<std::size_t> first_node_;  // Per level, leaves first.
-  std::vector<Node> nodes_;
+  static void add_to(Node& node, std::uint32_t number, std::int32_t if_equal) {
+    const auto digit = static_cast<std::int32_t>(number % kBranches);
+#pragma GCC unroll 1
+    for (std::int32_t branch = 0; branch < kBranches; ++branch) {
+      node[branch] += branch > digit ? 2 : branch == digit ? if_equal : 0;
+    }
+  }
+
+  Buffer memory_;
+  std::array<Node*, kMostLevels> levels_{};  // Leaves first.
+  std::size_t depth_ = 0;
 };
 
 // One model's cells in order of rank.
@@ -85,15 +95,14 @@ struct Order {
 // Concordant less discordant pairs of cells. `places` are another model's, taken in that order.
 RSA_PER_PROCESSOR std::int64_t concordance(const Order& order,
                                            std::span<const std::uint32_t> places) {
-  constexpr std::size_t kAhead = 12;
+  constexpr std::size_t kAhead = 24;
   CountingTree earlier(places.size());
   std::int64_t score = 0;
   std::uint32_t begin = 0;
   for (const std::uint32_t end : order.ends) {
     for (std::size_t i = begin; i < end; ++i) {
       earlier.prefetch(places[std::min(i + kAhead, places.size() - 1)]);
-      const std::int64_t above = begin - earlier.below(places[i] + 1);
-      score += earlier.below(places[i]) - above;
+      score += earlier.points_below(places[i]) - std::int64_t{begin};
     }
     for (; begin < end; ++begin) earlier.add(places[begin]);
   }
@@ -110,9 +119,11 @@ std::vector<double> kendall(const SampleRanks& sample, ForEach for_each) {
     scores[a * models + a] = order.untied_pairs();
     for_each(models - a - 1, [&](std::size_t later) {
       const std::size_t b = a + 1 + later;
-      std::vector<std::uint32_t> places(order.cells.size());
-      std::transform(order.cells.begin(), order.cells.end(), places.begin(),
-                     [&](std::uint32_t cell) { return sample.place_from_top(sample.of(b)[cell]); });
+      Buffer memory;
+      const std::span<std::uint32_t> places = memory.take<std::uint32_t>(order.cells.size());
+      std::transform(
+          order.cells.begin(), order.cells.end(), places.begin(),
+          [sample, b](std::uint32_t cell) { return sample.place_from_top(sample.of(b)[cell]); });
       scores[a * models + b] = concordance(order, places);
     });
   });

@@ -33,39 +33,6 @@ double worst_of_all(const MeasureValues& a, const MeasureValues& b) {
                    worst_difference(widened(a.word_spearman), widened(b.word_spearman))});
 }
 
-// Builds and ranks each permuted RSM anew.
-Vector reference_p(const std::vector<Matrix>& squares, std::size_t permutations) {
-  const std::size_t models = squares.size();
-  const auto ranks = [](const Matrix& square) { return reference_ranks(above_diagonal(square)); };
-  std::vector<std::vector<std::int32_t>> own(models);
-  std::ranges::transform(squares, own.begin(), ranks);
-  std::vector<WordIndex> order(squares[0].size());
-  Vector hits(models * models, 1);
-  for (std::size_t b = 1; b < models; ++b) {
-    for (std::size_t number = 0; number < permutations; ++number) {
-      write_permutation(0, number, order);
-      Matrix permuted = squares[b];
-      for (std::size_t i = 0; i < order.size(); ++i) {
-        for (std::size_t j = 0; j < order.size(); ++j) {
-          permuted[i][j] = squares[b][order[i]][order[j]];
-        }
-      }
-      const std::vector<std::int32_t> moved = ranks(permuted);
-      for (std::size_t a = 0; a < b; ++a) {
-        hits[a * models + b] += reference_sum(own[a], moved) >= reference_sum(own[a], own[b]);
-        hits[b * models + a] = hits[a * models + b];
-      }
-    }
-  }
-  const auto is_constant = [&](std::size_t m) { return reference_sum(own[m], own[m]) == 0; };
-  for (std::size_t i = 0; i < hits.size(); ++i) {
-    const bool defined =
-        i / models != i % models && !is_constant(i / models) && !is_constant(i % models);
-    hits[i] = defined ? hits[i] / static_cast<double>(1 + permutations) : NAN;
-  }
-  return hits;
-}
-
 // Plain, unrelated, tied in several ways, and constant.
 HeldSample assorted_models(std::size_t words, Random& random) {
   HeldSample sample = related_models(words, {5, 20}, random);

@@ -8,6 +8,7 @@
 #include "engine/whole_engine_test.hpp"
 #include "gpu/float64_ranker.hpp"
 #include "gpu/gpu_engine.hpp"
+#include "gpu/measurers.hpp"
 #include "kernels/expand.hpp"
 #include "kernels/pack.hpp"
 #include "kernels/rank.hpp"
@@ -15,6 +16,7 @@
 #include "run/workers.hpp"
 #include "support/device_array.hpp"
 #include "support/rank_cases.hpp"
+#include "support/reference_measures.hpp"
 
 namespace rsa::test {
 namespace {
@@ -94,6 +96,24 @@ TEST(CellKey, KeepsOrderAndValueAndNeverMakesAZero) {
   EXPECT_EQ(kernels::cell_key(-0.0F, 0), kernels::cell_key(0, 0));
   EXPECT_GT(kernels::cell_key(1e-40F, 0), kernels::cell_key(0, 0));
   EXPECT_LT(kernels::cell_key(-1e-40F, 0), kernels::cell_key(0, 0));
+}
+
+TEST_F(Kernel, WordsAreRankedOverSeveralSorts) {
+  const HeldSample sample = related_models(21, {4, 9}, random_);
+  const std::vector<Matrix> squares = sample.similarities();
+  Ranks both;
+  for (const Matrix& square : squares) {
+    std::ranges::copy(reference_ranks(above_diagonal(square)), std::back_inserter(both));
+  }
+  StudyShape study = sample.shape();
+  study.measures = {.neighbours = 3, .per_word = true};
+  OnDevice<gpu::WordMeasurer> measurer(study, std::size_t{100});
+  MeasureValues found;
+  measurer->set({DeviceArray(both).data(), cell_count(21), 2, 21}, found, nullptr);
+  EXPECT_EQ(found.knn[1], reference_knn(squares[0], squares[1], 3));
+  EXPECT_LT(worst_difference({found.word_spearman.begin(), found.word_spearman.end()},
+                             reference_word_spearman(squares)),
+            1e-7);
 }
 
 TEST_F(Kernel, ExpandsSparseRows) {
