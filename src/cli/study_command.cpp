@@ -25,6 +25,7 @@ std::string closing_tables(const Result& result) {
   for (const SummaryTable& table :
        {agreement_table(held.front()), mantel_table(result, held.front()), measures_table(held)}) {
     if (!table.has_rows()) continue;
+    if (!text.empty()) text += '\n';
     text += fmt::format("{}:\n{}\n", table.title, text_table(table.alignment, table.cells));
   }
   return text;
