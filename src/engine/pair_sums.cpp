@@ -17,9 +17,9 @@ std::vector<double> PairSums::spearman() const {
 
 std::vector<double> PairSums::rho_a(std::size_t cells) const {
   const auto n = static_cast<WideSum>(cells);
-  const auto without_ties = static_cast<double>((n - 1) * n * (n + 1) / 3);
+  const WideSum without_ties = (n - 1) * n * (n + 1) / 3;
   return symmetric(models_, [&](std::size_t a, std::size_t b) {
-    return static_cast<double>(at(a, b)) / without_ties;
+    return static_cast<double>(at(a, b)) / static_cast<double>(without_ties);
   });
 }
 
