@@ -8,7 +8,7 @@ rsa_library(cli command_line.cpp config.cpp console.cpp inspect.cpp lexicon_comm
 target_sources(rsa_cli PRIVATE eval_command.cpp)
 target_link_libraries(rsa_cli PUBLIC rsa_study
   PRIVATE rsa_corpus rsa_eval rsa_models rsa_plan rsa_report rsa_results rsa_run rsa_version
-          CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+          rsa_spectrum CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 # These handle a few lines, and their libraries take long to optimise.
 set_source_files_properties(command_line.cpp config.cpp inspect.cpp summary.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -8,7 +8,13 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "core/input_error.hpp"
+#include "core/parallel.hpp"
+#include "core/utf8.hpp"
 #include "core/wording.hpp"
+#include "spectrum/spectrum.hpp"
+#include "study/input_checks.hpp"
+#include "study/machine.hpp"
+#include "tables/numbers.hpp"
 
 namespace rsa::cli {
 namespace {
@@ -17,24 +23,72 @@ const char* name_of(Precision precision) {
   return precision == Precision::float32 ? "float32" : "float64";
 }
 
-std::string as_json(const ModelFacts& facts) {
-  const nlohmann::ordered_json json = {{"format", facts.format},
-                                       {"rows", facts.rows},
-                                       {"words", facts.words},
-                                       {"dim", facts.dim},
-                                       {"precision", name_of(facts.precision)},
-                                       {"dropped",
-                                        {{"not_words", facts.dropped.not_words},
-                                         {"invalid_utf8", facts.dropped.invalid_utf8},
-                                         {"repeated_words", facts.dropped.repeated_words}}},
-                                       {"zero_rows", facts.zero_rows},
-                                       {"repeated_rows", facts.repeated_rows},
-                                       {"mean_cosine", facts.mean_cosine},
-                                       {"notes", facts.notes}};
+using Json = nlohmann::ordered_json;  // It writes NaN as null.
+
+struct Measured {
+  spectrum::Spectrum found;
+  spectrum::Options options;
+  Geometry geometry;
+};
+
+Json spectrum_json(const Measured& measured) {
+  const auto& [found, options, geometry] = measured;
+  return {{"erank", found.erank},
+          {"edim", found.edim},
+          {"edim_p", options.edim_p},
+          {"rank", found.rank},
+          {"spectrum_words", found.words},
+          {"intrinsic_dim", found.intrinsic_dim},
+          {"delta", found.delta},
+          {"relative_delta", found.relative_delta},
+          {"sample",
+           {{"points", found.points},
+            {"neighbours", options.neighbours},
+            {"seed", options.seed},
+            {"geometry", to_string(geometry)}}},
+          {"singular_values", found.singular_values}};
+}
+
+std::vector<std::string> spectrum_cells(const Measured& measured) {
+  const auto& [found, options, geometry] = measured;
+  const auto figure = [](double value) {
+    return std::isnan(value) ? "-" : fmt::format("{:.5g}", value);
+  };
+  return {"rank",
+          fmt::format("{}, over {}", found.rank, counted(found.words, "word")),
+          "erank",
+          figure(found.erank),
+          "edim",
+          fmt::format("{}, with p = {}", figure(found.edim), options.edim_p),
+          "sample",
+          fmt::format("{} in {} geometry, seed {}", counted(found.points, "point"),
+                      to_string(geometry), options.seed),
+          "intrinsic dim",
+          fmt::format("{}, from {} neighbours", figure(found.intrinsic_dim), options.neighbours),
+          "hyperbolicity",
+          fmt::format("mean delta {}, or {} of the mean distance", figure(found.delta),
+                      figure(found.relative_delta))};
+}
+
+std::string as_json(const ModelFacts& facts, const std::optional<Measured>& measured) {
+  Json json = {{"format", facts.format},
+               {"rows", facts.rows},
+               {"words", facts.words},
+               {"dim", facts.dim},
+               {"precision", name_of(facts.precision)},
+               {"dropped",
+                {{"not_words", facts.dropped.not_words},
+                 {"invalid_utf8", facts.dropped.invalid_utf8},
+                 {"repeated_words", facts.dropped.repeated_words}}},
+               {"zero_rows", facts.zero_rows},
+               {"repeated_rows", facts.repeated_rows},
+               {"mean_cosine", facts.mean_cosine},
+               {"notes", facts.notes}};
+  if (measured) json.update(spectrum_json(*measured));
   return json.dump(2) + "\n";
 }
 
-std::string as_text(const ModelFacts& facts) {
+std::string as_text(const ModelFacts& facts, const std::optional<Measured>& measured) {
   const auto& [not_words, invalid_utf8, repeated_words] = facts.dropped;
   std::vector<std::string> cells = {
       "format",
@@ -52,35 +106,108 @@ std::string as_text(const ModelFacts& facts) {
       std::to_string(facts.repeated_rows),
       "mean cosine",
       std::isnan(facts.mean_cosine) ? "-" : fmt::format("{:.6f}", facts.mean_cosine)};
+  if (measured) std::ranges::copy(spectrum_cells(*measured), std::back_inserter(cells));
   for (const std::string& note : facts.notes) cells.insert(cells.end(), {"note", note});
   return text_table("ll", cells) + "\n";
+}
+
+double parse_edim_p(const std::string& text) {
+  const auto number = parse_number(text);
+  if (number && number->as_decimal() > 0 && number->as_decimal() <= 1) return number->as_decimal();
+  throw input_error(fmt::format("{} is not a number above 0 and up to 1", in_quotes(text)), "");
+}
+
+Geometry parse_geometry(const std::string& text) {
+  const auto* found = std::ranges::find(kGeometryNames, lowercase(text));
+  if (found != kGeometryNames.end()) return static_cast<Geometry>(found - kGeometryNames.begin());
+  const std::vector<std::string> known(kGeometryNames.begin(), kGeometryNames.end());
+  throw input_error(
+      fmt::format("unknown geometry {}", in_quotes(text)),
+      did_you_mean(lowercase(text), known) + "the known ones are " + comma_list(known));
 }
 
 class InspectCommand final : public Command {
  public:
   Usage usage() override {
+    const Binding geometry = {
+        .set = [this](const std::string& text) { source_.geometry = parse_geometry(text); },
+        .initial = "cosine"};
+    const Binding edim_p = {
+        .set = [this](const std::string& text) { options_.edim_p = parse_edim_p(text); },
+        .initial = fmt::format("{}", options_.edim_p)};
     return {
         .name = "inspect",
         .summary = "Read one model whole, and say what it holds",
-        .options = {{"model", "MODEL", into(source_.path), "The model's file or folder"},
-                    {"--vocab", "FILE", into(source_.vocab), "The words of a bare matrix"},
-                    {"--tensor", "NAME", into(source_.tensor), "Which matrix of a file to read"},
-                    {"--member", "NAME", into(source_.member), "Which file of an archive to read"},
-                    {"--accept-row-count", "", into(reading_.accept_row_count),
-                     "Read the rows that are there, whatever the header says"},
-                    {"--json", "", into(json_), "Print the facts as JSON"}},
+        .options =
+            {{"model", "MODEL", into(source_.path), "The model's file or folder"},
+             {"--vocab", "FILE", into(source_.vocab), "The words of a bare matrix"},
+             {"--tensor", "NAME", into(source_.tensor), "Which matrix of a file to read"},
+             {"--member", "NAME", into(source_.member), "Which file of an archive to read"},
+             {"--accept-row-count", "", into(reading_.accept_row_count),
+              "Read the rows that are there, whatever the header says"},
+             {"--geometry", "NAME", geometry, "As geometry= in a model list"},
+             {"--spectrum", "", into(spectrum_),
+              "Add erank, edim, the intrinsic dimension and the hyperbolicity"},
+             for_spectrum({"--edim-p", "P", edim_p, "The exponent of edim, above 0 and up to 1"}),
+             for_spectrum({"--max-words", "N", into(options_.max_words),
+                           "Measure the spectrum and the sample on the first N words only"}),
+             for_spectrum(
+                 {"--sample-size", "N", into(options_.sample_size),
+                  "Words in the sample for the intrinsic dimension and the hyperbolicity"}),
+             for_spectrum({"--neighbours", "N", into(options_.neighbours),
+                           "Of each word, for the intrinsic dimension"}),
+             for_spectrum(
+                 {"--seed", "N", into(options_.seed), "The same seed gives the same sample"}),
+             for_spectrum(
+                 {"--memory", "SIZE", bytes_into(memory_),
+                  "Limit on the spectrum's matrices, such as 8G (default: half of the memory)"}),
+             {"--threads", "N", into(threads_), "CPU threads (default: every core)"},
+             {"--json", "", into(json_), "Print the facts as JSON"}},
         .footer = "Example:\n  rsa-gpu inspect glove.6B.zip --member glove.6B.50d.txt"};
   }
 
   void run(const std::string& /*command_line*/) override {
     if (source_.path.empty()) throw input_error("no model is given", "use: rsa-gpu inspect MODEL");
-    const ModelFacts facts = inspect(*open_model(source_, reading_));
-    print(json_ ? as_json(facts) : as_text(facts));
+    if (!spectrum_ && !spectrum_option_.empty()) {
+      throw input_error(spectrum_option_ + " has no effect without --spectrum", "add --spectrum");
+    }
+    constexpr std::size_t kLargestSample = 1'000'000;
+    require_within("--threads", threads_.value_or(1), {1, kMostThreads});
+    require_within("--sample-size", options_.sample_size, {4, kLargestSample});
+    require_within("--neighbours", options_.neighbours, {2, kLargestSample});
+    if (options_.max_words == 0U) throw input_error("--max-words is 0", "give 1 or more");
+    options_.memory = memory_.value_or(default_working_memory());
+    with_threads(threads_.value_or(available_cores()),
+                 [&] { report(*open_model(source_, reading_)); });
   }
 
  private:
+  Option for_spectrum(Option option) {
+    option.binding.set = [this, name = option.name, set = option.binding.set](const auto& text) {
+      set(text);
+      spectrum_option_ = name;
+    };
+    return option;
+  }
+
+  void report(Model& model) const {
+    const ModelFacts facts = inspect(model);
+    std::optional<Measured> measured;
+    if (spectrum_) {
+      Console console(Console::Notes::logged);
+      measured = {spectrum::measure(model, facts, source_.geometry, options_, console), options_,
+                  source_.geometry};
+    }
+    print(json_ ? as_json(facts, measured) : as_text(facts, measured));
+  }
+
   ModelSource source_;
   ReadOptions reading_;
+  bool spectrum_ = false;
+  spectrum::Options options_;
+  std::string spectrum_option_;  // One that was given, and needs --spectrum.
+  std::optional<std::size_t> memory_;
+  std::optional<std::size_t> threads_;
   bool json_ = false;
 };
 

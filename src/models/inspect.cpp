@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <span>
@@ -25,6 +26,17 @@ Hash hash_of(std::span<const T> values) {
   return {hash.low64, hash.high64};
 }
 
+// The first row with each hash, in ascending order.
+std::vector<Row> first_of_each(std::vector<std::pair<Hash, Row>>& hashed) {
+  std::sort(hashed.begin(), hashed.end());
+  std::vector<Row> rows;
+  for (std::size_t i = 0; i < hashed.size(); ++i) {
+    if (i == 0 || hashed[i].first != hashed[i - 1].first) rows.push_back(hashed[i].second);
+  }
+  std::sort(rows.begin(), rows.end());
+  return rows;
+}
+
 std::vector<Row> rows_of_words(const Model& model, ModelFacts::Dropped& dropped) {
   std::vector<std::pair<Hash, Row>> words;
   for (Row row = 0; row < model.rows(); ++row) {
@@ -37,21 +49,38 @@ std::vector<Row> rows_of_words(const Model& model, ModelFacts::Dropped& dropped)
       words.emplace_back(hash_of<char>(word), row);
     }
   }
-  std::sort(words.begin(), words.end());
-  std::vector<Row> rows;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (i == 0 || words[i].first != words[i - 1].first) rows.push_back(words[i].second);
-  }
+  std::vector<Row> rows = first_of_each(words);
   dropped.repeated_words = words.size() - rows.size();
-  std::sort(rows.begin(), rows.end());
   return rows;
 }
 
 // Of non-zero vectors.
 struct Tally {
-  std::vector<Hash> hashes;
+  std::vector<std::pair<Hash, Row>> hashes;
   std::vector<double> sum_of_units;
+  double largest = 0;
 };
+
+// Spoils the numbers. `column_of` gives their columns, and `salt` is a hash of those.
+template <class Column>
+void add_row(Row row, std::span<double> numbers, Column column_of, Hash salt, Tally& found) {
+  double largest = 0;
+  for (double& number : numbers) {
+    number += 0.0;  // -0 equals 0
+    largest = std::max(largest, std::abs(number));
+  }
+  if (largest == 0) return;
+  found.largest = std::max(found.largest, largest);
+  const Hash hash = hash_of<double>(numbers);
+  found.hashes.push_back({{hash.first ^ salt.first, hash.second ^ salt.second}, row});
+  // Squares of the numbers as they are could overflow or vanish.
+  for (double& number : numbers) number /= largest;
+  const double scale =
+      1 / std::sqrt(std::transform_reduce(numbers.begin(), numbers.end(), numbers.begin(), 0.0));
+  for (std::size_t k = 0; k < numbers.size(); ++k) {
+    found.sum_of_units[column_of(k)] += numbers[k] * scale;
+  }
+}
 
 Tally tally(const Model& model, std::span<const Row> rows) {
   const std::size_t dim = model.dim();
@@ -59,19 +88,27 @@ Tally tally(const Model& model, std::span<const Row> rows) {
   model.read(rows, std::span(block));
   Tally found{{}, std::vector<double>(dim)};
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const std::span vector = std::span(block).subspan(i * dim, dim);
-    double largest = 0;
-    for (double& number : vector) {
-      number += 0.0;  // -0 equals 0
-      largest = std::max(largest, std::abs(number));
+    add_row(rows[i], std::span(block).subspan(i * dim, dim), std::identity(), {}, found);
+  }
+  return found;
+}
+
+Tally tally_sparse(const Model& model, std::span<const Row> rows) {
+  std::vector<SparseRow> block(rows.size());
+  model.read_sparse(rows, block);
+  Tally found{{}, std::vector<double>(model.dim())};
+  std::vector<std::uint32_t> columns;
+  std::vector<double> numbers;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    columns.clear();
+    numbers.clear();
+    for (const auto& [column, value] : block[i]) {
+      columns.push_back(column);
+      numbers.push_back(value);
     }
-    if (largest == 0) continue;
-    found.hashes.push_back(hash_of<double>(vector));
-    // Squares of the numbers as they are could overflow or vanish.
-    for (double& number : vector) number /= largest;
-    const double scale =
-        1 / std::sqrt(std::transform_reduce(vector.begin(), vector.end(), vector.begin(), 0.0));
-    for (std::size_t k = 0; k < dim; ++k) found.sum_of_units[k] += vector[k] * scale;
+    add_row(
+        rows[i], numbers, [&](std::size_t k) { return columns[k]; },
+        hash_of<std::uint32_t>(columns), found);
   }
   return found;
 }
@@ -85,14 +122,17 @@ ModelFacts inspect(Model& model) {
   facts.dim = model.dim();
   facts.precision = model.precision();
   facts.notes = model.notes();
-  const std::vector<Row> rows = rows_of_words(model, facts.dropped);
+  facts.word_rows = rows_of_words(model, facts.dropped);
+  const std::vector<Row>& rows = facts.word_rows;
   facts.words = rows.size();
   model.select(rows);
 
   constexpr std::size_t kBlockNumbers = std::size_t{1} << 17;
   constexpr std::size_t kBlocksAtOnce = 64;
-  const std::size_t block_rows = kBlockNumbers / facts.dim + 1;
-  std::vector<Hash> hashes;
+  constexpr std::size_t kSparseBlockRows = 256;
+  const bool is_sparse = model.is_sparse();
+  const std::size_t block_rows = is_sparse ? kSparseBlockRows : kBlockNumbers / facts.dim + 1;
+  std::vector<std::pair<Hash, Row>> hashes;
   std::vector<double> sum(facts.dim);
   for (std::span<const Row> left = rows; !left.empty();) {
     const auto wave = left.first(std::min(left.size(), kBlocksAtOnce * block_rows));
@@ -100,10 +140,12 @@ ModelFacts inspect(Model& model) {
     std::vector<Tally> tallies((wave.size() + block_rows - 1) / block_rows);
     parallel_for(tallies.size(), [&](std::size_t i) {
       const auto rest = wave.subspan(i * block_rows);
-      tallies[i] = tally(model, rest.first(std::min(rest.size(), block_rows)));
+      const auto block = rest.first(std::min(rest.size(), block_rows));
+      tallies[i] = is_sparse ? tally_sparse(model, block) : tally(model, block);
     });
     for (const Tally& found : tallies) {
       hashes.insert(hashes.end(), found.hashes.begin(), found.hashes.end());
+      facts.largest_number = std::max(facts.largest_number, found.largest);
       for (std::size_t k = 0; k < sum.size(); ++k) sum[k] += found.sum_of_units[k];
     }
   }
@@ -115,9 +157,8 @@ ModelFacts inspect(Model& model) {
                          static_cast<double>(hashes.size());
   facts.mean_cosine = facts.words < 2 ? std::numeric_limits<double>::quiet_NaN()
                                       : std::clamp(cosines / (words * (words - 1)), -1.0, 1.0);
-  std::sort(hashes.begin(), hashes.end());
-  facts.repeated_rows =
-      static_cast<std::size_t>(hashes.end() - std::unique(hashes.begin(), hashes.end()));
+  facts.distinct_rows = first_of_each(hashes);
+  facts.repeated_rows = hashes.size() - facts.distinct_rows.size();
   return facts;
 }
 

@@ -27,6 +27,10 @@ struct ModelFacts {
   /// Over all pairs of words, with 0 for a zero vector. NaN if there is no pair.
   double mean_cosine = 0;
   std::vector<std::string> notes;
+
+  std::vector<Row> word_rows;      ///< Ascending.
+  std::vector<Row> distinct_rows;  ///< Those of them that are neither zero nor repeated.
+  double largest_number = 0;       ///< By magnitude.
 };
 
 /// Reads every word's vector, a block at a time, and so uses up the model's select(). The result
