@@ -9,7 +9,6 @@ import dataclasses
 import importlib.util
 import math
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -22,6 +21,7 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from bench import program
 from bench.jobs import JOBS, Job, Model
 from bench.peers import cpu_peers
 from bench.peers.rows import Floats, Rows
@@ -64,14 +64,8 @@ PEERS = [
 
 
 def time_ours(job: Job, folder: Path, options: argparse.Namespace) -> float:
-    command = [options.program, "--models", folder / "list.txt", "--out", folder / "rsa.h5"]
-    command += ["--samples", job.samples, "--sample-size", job.sample_size, "--force", "--quiet"]
-    command += ["--device", options.device, "--threads", options.threads]
-    start = time.perf_counter()
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
-    if done.returncode != 0:
-        sys.exit(done.stderr)
-    return (time.perf_counter() - start) / job.samples
+    sampling = ["--samples", job.samples, "--sample-size", job.sample_size]
+    return program.run(folder, options, *sampling) / job.samples
 
 
 def rows_of(models: Sequence[Model], words: Sequence[str]) -> Sample:
