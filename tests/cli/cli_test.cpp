@@ -47,6 +47,16 @@ TEST_F(Program, PrintsTheDryRunsPlanAndWritesNothing) {
   EXPECT_FALSE(fs::exists(result));
 }
 
+TEST_F(Program, InspectsAModelsSpectrum) {
+  folder.write("axes.vec", "3 3\na 4 0 0\nb 0 2 0\nc 0 0 1\n");
+  ASSERT_EQ(run("inspect axes.vec --spectrum --edim-p 1 --json"), 0);
+  EXPECT_THAT(out, Mentions(R"("erank": 2.60049)", R"("edim": 1.75)", R"("delta": null)"));
+  ASSERT_EQ(run("inspect axes.vec --spectrum --max-words 2 --geometry euclidean"), 0);
+  EXPECT_THAT(out, Mentions("2, over 2 words", "2 points in euclidean geometry"));
+  expect_refusal("inspect axes.vec --edim-p 1", "has no effect without --spectrum");
+  expect_refusal("inspect axes.vec --spectrum --edim-p 0", "above 0 and up to 1");
+}
+
 TEST_F(Program, ShowsHelpAndVersion) {
   ASSERT_EQ(run("--help"), 0);
   EXPECT_THAT(out, Mentions("--models FILE", "(default: 1000)", "100:500", "(default: rsa.h5)"));
