@@ -15,6 +15,8 @@
 namespace rsa {
 namespace {
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a long file is written in pieces.
+
 using testing::HasSubstr;
 
 constexpr double kNone = kUndefined;
@@ -70,10 +72,12 @@ TEST(Factors, TestsAgreeWithSciPyAndScikitPosthocs) {
   expect_test(analysis.effects[1].pooled, 0.479174212241937, 0.48879660280654813,
               {{0.4887966028065459, 0.4887966028065459}});
 
+  // NOLINTBEGIN(modernize-use-std-numbers): one is near a constant by chance.
   const std::vector<std::array<double, 2>> expected{
       {0.5609681940050744, 0.19014684492175046},   {0.872081599272381, 0.05385421772754206},
       {-0.9428571428571428, 0.004804664723032074}, {0.5642880936468347, 0.3217233358243003},
       {-0.5161002296110788, 0.2945837414624608},   {-0.6324555320336759, 0.367544467966324}};
+  // NOLINTEND(modernize-use-std-numbers)
   ASSERT_EQ(analysis.correlations.size(), expected.size());
   for (std::size_t i = 0; i < expected.size(); ++i) {
     EXPECT_NEAR(analysis.correlations[i].over_models.rho, expected[i][0], kRounding);
@@ -154,6 +158,8 @@ TEST_F(FactorTable, RefusesWhatIsWrong) {
        {"model,a,a\nsvd,x,1\nsgns,y,2\nglove,x,1\n", "column 3 has no name of its own"},
        {"model,type\nsvd,x\nsgns,x\nglove,x\n", "differ in no factor"}});
 }
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
 }  // namespace rsa

@@ -8,6 +8,8 @@
 namespace rsa::datasets {
 namespace {
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a long file is written in pieces.
+
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
@@ -267,6 +269,8 @@ TEST_F(TaskList, RefusesWhatIsWrong) {
                   {"similarity,sim.txt,tags=yes\n", "write keep or remove"},
                   {"similarity,sim.txt,answers=key\n", "only synonymy and analogy"}});
 }
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
 }  // namespace rsa::datasets
