@@ -12,8 +12,8 @@ include(Cuda)
 if(RSA_HAS_CUDA)
   add_subdirectory(kernels)
 endif()
-foreach(part core engine cpu gpu models tables datasets plan corpus results analysis report run study eval spectrum
-  cli)
+foreach(part core engine cpu gpu whole models tables datasets plan corpus results analysis report run
+  study eval spectrum cli)
   add_subdirectory(src/${part})
 endforeach()
 include(Version)

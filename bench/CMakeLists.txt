@@ -10,3 +10,7 @@ if(RSA_HAS_CUDA)
   target_link_libraries(stages PRIVATE gpu_stages)
   target_compile_definitions(stages PRIVATE RSA_HAS_CUDA)
 endif()
+
+add_executable(whole_pool whole_pool.cpp)
+target_include_directories(whole_pool PRIVATE ${RSA_ROOT}/tests)
+target_link_libraries(whole_pool PRIVATE rsa_cpu rsa_whole)

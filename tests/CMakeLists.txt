@@ -15,7 +15,8 @@ function(rsa_test part)
     PROPERTIES LABELS ${part})
 endfunction()
 
-foreach(part core engine gpu models tables datasets plan corpus results analysis study eval spectrum cli fuzz)
+foreach(part core engine gpu whole models tables datasets plan corpus results analysis study eval
+  spectrum cli fuzz)
   add_subdirectory(${part})
 endforeach()
 

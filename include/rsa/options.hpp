@@ -41,6 +41,7 @@ struct StudyOptions {
   std::filesystem::path lexicon;
   Range low_count = {100, 500};
   std::vector<std::filesystem::path> samples_from;
+  bool whole = false;
 
   std::vector<std::string> measures;  ///< Besides Spearman's rho: names, or lists with commas.
   std::size_t neighbours = 10;

@@ -58,6 +58,9 @@ struct BucketResult {
 
   /// With Method::per_word, [sample, word, pair]. The pairs run (0, 1), (0, 2) ... (1, 2) ...
   std::vector<float> word_spearman = {};
+
+  /// Of a whole pool, laid out as `spearman`: how far that can be from its exact value.
+  std::vector<double> spearman_bound = {};
 };
 
 /// What a study measured.

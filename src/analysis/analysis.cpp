@@ -26,10 +26,9 @@ Qualifiers qualifiers_of(const BucketResult& bucket, std::span<const ModelPair> 
   };
   Qualifiers qualifiers;
   if (!bucket.spearman_p.empty()) qualifiers.mantel = summarise_tests(gather(bucket.spearman_p));
-  if (const Measure* bounds = find_measure("spearman_bound")) {
-    for (const double bound : gather(bucket.*bounds->values)) {
-      qualifiers.bound = std::fmax(qualifiers.bound.value_or(kUndefined), bound);
-    }
+  if (bucket.spearman_bound.empty()) return qualifiers;
+  for (const double bound : gather(bucket.spearman_bound)) {
+    qualifiers.bound = std::fmax(qualifiers.bound.value_or(kUndefined), bound);
   }
   return qualifiers;
 }

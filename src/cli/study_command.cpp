@@ -72,6 +72,8 @@ class StudyCommand final : public Command {
              {"--samples-from", "FILE...", into(options_.samples_from),
               "Use the samples of an earlier result, or of a file with one a line and commas "
               "between the words"},
+             {"--whole", "", into(options_.whole),
+              "Draw no samples, but compare every pair of words in each bucket, to within 1e-4"},
              {"--measure", "NAME,...", into(options_.measures),
               "Besides Spearman's rho, any of pearson, kendall, rho_a, cka and knn"},
              {"--neighbours", "K", into(options_.neighbours),

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "engine/cells.hpp"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/product.cpp"
 #include <hwy/foreach_target.h>
@@ -18,8 +16,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr bool kManyRegisters = HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3);
 constexpr std::size_t kTileRows = kManyRegisters ? 8 : 6;
 constexpr std::size_t kTileVectors = kManyRegisters ? 3 : 2;
-// Columns taken at a time, so that a panel stays in the level-1 cache while a strip passes it.
-constexpr std::size_t kDepth = 320;
 
 template <class T>
 constexpr std::size_t kPanelWidth = kTileVectors* HWY_LANES(T);
@@ -74,7 +70,7 @@ template <class T>
 void multiply(const Tile<T>& tile, bool on_diagonal) {
   constexpr std::size_t kWidth = kPanelWidth<T>;
   const std::size_t dim = tile.dim;
-  const std::size_t passes = std::max<std::size_t>(1, divide_up(dim, kDepth));
+  const std::size_t passes = column_passes(dim);
   for (std::size_t pass = 0; pass < passes; ++pass) {
     const std::size_t k = pass * dim / passes;
     const std::size_t depth = (pass + 1) * dim / passes - k;

@@ -7,6 +7,13 @@ namespace rsa::cpu {
 /// A multiple of the SIMD tile's height and width on every processor.
 inline constexpr std::size_t kStripRows = 96;
 
+/// The columns are taken in so many even parts, whose sums are then added. A part of a panel stays
+/// in the level-1 cache while a strip passes it.
+constexpr std::size_t column_passes(std::size_t dim) {
+  constexpr std::size_t kDepth = 320;
+  return dim == 0 ? 1 : (dim + kDepth - 1) / kDepth;
+}
+
 /// The product of a matrix with its own transpose, made a strip of kStripRows rows at a time.
 /// Each cell is summed in column order, so its bits do not depend on where it lies.
 template <class T>

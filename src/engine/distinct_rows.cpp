@@ -85,8 +85,9 @@ std::size_t DistinctRows::memory(const StudyShape& study) {
 }
 
 void DistinctRows::load(const SampleRows& sample, std::size_t model, ModelShape shape,
-                        StageTimes& times) {
+                        StageTimes& times, std::optional<bool> as_sparse) {
   shape_ = as_held(shape);
+  as_sparse_ = as_sparse;
   starts_.assign(1, 0);
   scans_.clear();
   if (geometry() == Geometry::precomputed) {
@@ -136,7 +137,7 @@ void DistinctRows::read(const SampleRows& sample, std::size_t model, T* values, 
       }
     }
     if (first == 0) {
-      sparse_ = is_mostly_zero<T>(piece);
+      sparse_ = as_sparse_.value_or(is_mostly_zero<T>(piece));
       if (sparse_) {
         columns_ = column_memory_.take<std::uint32_t>(words * dim()).data();
       } else {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -25,8 +26,10 @@ class DistinctRows {
   /// The most host memory that load() takes for any of the study's models.
   static std::size_t memory(const StudyShape& study);
 
-  /// Replaces the contents, and adds to the `read` and `prepare` times.
-  void load(const SampleRows& sample, std::size_t model, ModelShape shape, StageTimes& times);
+  /// Replaces the contents, and adds to the `read` and `prepare` times. `as_sparse` overrides
+  /// the guess at whether a dense file's rows are mostly zero.
+  void load(const SampleRows& sample, std::size_t model, ModelShape shape, StageTimes& times,
+            std::optional<bool> as_sparse = {});
 
   std::size_t words() const { return row_of_word_.size(); }
   std::size_t size() const { return first_word_.size(); }
@@ -86,6 +89,7 @@ class DistinctRows {
   }
 
   ModelShape shape_;
+  std::optional<bool> as_sparse_;
   bool sparse_ = false;
   Buffer value_memory_;
   Buffer column_memory_;

@@ -19,6 +19,8 @@ namespace rsa {
 inline constexpr std::size_t kFewestSampleWords = 3;
 /// Keeps an RSM below 2^29 cells, so that 32 products of ranks fit a 64-bit sum.
 inline constexpr std::size_t kMostSampleWords = 32'000;
+/// Keeps the cube of a whole pool's cells within 128 bits.
+inline constexpr std::size_t kMostPoolWords = 3'300'000;
 
 struct ModelShape {
   std::size_t dim = 0;  ///< If precomputed, StudyShape::max_words.

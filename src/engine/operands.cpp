@@ -55,10 +55,7 @@ double power_of_two_against(double size) {
 
 bool float32_may_serve(const DistinctRows& rows) {
   const Geometry geometry = rows.geometry();
-  if (geometry == Geometry::poincare || geometry == Geometry::lorentz ||
-      geometry == Geometry::precomputed || rows.size() < kFewestRowsForFloat32) {
-    return false;
-  }
+  if (!has_float32_form(geometry) || rows.size() < kFewestRowsForFloat32) return false;
   const double common_size = is_angular(geometry) ? 0 : largest_number(rows);
   for (std::size_t row = 0; row < rows.size(); ++row) {
     // Products of such numbers could underflow, and then pass for exact zeros.
@@ -98,17 +95,54 @@ void Operands<T>::choose(const DistinctRows& rows) {
 }
 
 template <class T>
+void Operands<T>::widen(const DistinctRows& rows) {
+  if (!moves_rows()) return;
+  rows_ = &rows;
+  if (rule_.form == CellForm::cone) {
+    if (!measure_offsets(kConeWidth<T>)) {
+      rule_.form = CellForm::cosine;
+    } else if (longest_offset() * gain_ > 0.5) {
+      gain_ = 0.5 / longest_offset();
+      rule_.right_angle = -gain_ * gain_;
+    }
+    return;
+  }
+  if (const double largest = largest_number(rows); largest * common_scale_ >= 1) {
+    const double factor = power_of_two_against(largest) / common_scale_;
+    common_scale_ = power_of_two_against(largest);
+    for (double& x : axis_) x *= factor;
+  }
+  measure_offsets(INFINITY);
+  if (longest_offset() * gain_ > 0.5) gain_ = power_of_two_against(longest_offset()) / 2;
+}
+
+template <class T>
+void Operands<T>::turn_to(const DistinctRows& rows) {
+  rows_ = &rows;
+  terms_.resize(rows.size());
+  rule_.zero_row = rows.zero_row();
+  if (!moves_rows()) return choose_as_they_are(rule_.form);
+  measure_offsets(INFINITY);
+  set_terms();
+}
+
+template <class T>
+bool Operands<T>::moves_rows() const {
+  const CellForm form = rule_.form;
+  return form == CellForm::cone || form == CellForm::distance || form == CellForm::dot;
+}
+
+template <class T>
 void Operands<T>::choose_for_angles() {
   if (rows_->is_sparse() || !find_axis() || !measure_offsets(kConeWidth<T>)) {
     choose_as_they_are(CellForm::cosine);
     return;
   }
-  const double longest = *std::max_element(squared_offsets_.begin(), squared_offsets_.end());
-  gain_ = longest > 0 ? 0.5 / std::sqrt(longest) : 1;
+  const double longest = longest_offset();
+  gain_ = longest > 0 ? 0.5 / longest : 1;
   rule_.form = CellForm::cone;
   rule_.right_angle = -gain_ * gain_;
-  set_terms(0.5);
-  if (rule_.zero_row != kNoRow) terms_[rule_.zero_row] = kZeroRowInCone;
+  set_terms();
 }
 
 // The factors are powers of two and the centre is made of the rows' own numbers, so whole-number
@@ -121,9 +155,8 @@ void Operands<T>::choose_for_lengths() {
   axis_.clear();
   if (!is_dot && !rows_->is_sparse()) find_centre();
   measure_offsets(INFINITY);
-  const double longest = *std::max_element(squared_offsets_.begin(), squared_offsets_.end());
-  gain_ = power_of_two_against(std::sqrt(longest)) / 2;
-  set_terms(is_dot ? 1 : 0.5);
+  gain_ = power_of_two_against(longest_offset()) / 2;
+  set_terms();
 }
 
 template <class T>
@@ -210,9 +243,18 @@ bool Operands<T>::measure_offsets(double limit) {
 }
 
 template <class T>
-void Operands<T>::set_terms(double share_of_square) {
+double Operands<T>::longest_offset() const {
+  return std::sqrt(*std::max_element(squared_offsets_.begin(), squared_offsets_.end()));
+}
+
+template <class T>
+void Operands<T>::set_terms() {
+  const double share_of_square = rule_.form == CellForm::dot ? 1 : 0.5;
   for (std::size_t row = 0; row < rows_->size(); ++row) {
     terms_[row] = static_cast<T>(squared_offsets_[row] * gain_ * gain_ * share_of_square);
+  }
+  if (rule_.form == CellForm::cone && rule_.zero_row != kNoRow) {
+    terms_[rule_.zero_row] = kZeroRowInCone;
   }
   // For reach(): a cluster of under 2% of the rows holds too few cells to move rho.
   const auto nearly_longest = squared_offsets_.end() - 1 - std::ssize(squared_offsets_) / 50;
@@ -242,14 +284,12 @@ RoundingReach Operands<T>::reach() const {
 
 template <class T>
 void Operands<T>::write_row(std::size_t row, T* out) const {
-  const CellForm form = rule_.form;
-  const bool moved = form == CellForm::cone || form == CellForm::distance || form == CellForm::dot;
-  if (moved && row != rows_->zero_row()) {
+  if (moves_rows() && row != rows_->zero_row()) {
     write_offset(row, gain_, out);
     return;
   }
   rows_->with_values(row, [out](auto values) { std::copy(values.begin(), values.end(), out); });
-  if (form == CellForm::lorentz) out[0] = 0;
+  if (rule_.form == CellForm::lorentz) out[0] = 0;
 }
 
 template class Operands<float>;

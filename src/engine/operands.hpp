@@ -10,6 +10,11 @@
 
 namespace rsa {
 
+constexpr bool has_float32_form(Geometry geometry) {
+  return geometry != Geometry::poincare && geometry != Geometry::lorentz &&
+         geometry != Geometry::precomputed;
+}
+
 /// False where it is known before multiplying that float32 would rank the RSM too coarsely.
 bool float32_may_serve(const DistinctRows& rows);
 
@@ -24,6 +29,12 @@ class Operands {
  public:
   /// `rows` must stay as they are while this is used.
   void choose(const DistinctRows& rows);
+
+  /// For a pool that is read in pieces: after choose(), alters the choice so that it suits these
+  /// rows too. They must be stored as the first were, sparsely or not.
+  void widen(const DistinctRows& rows);
+  /// Keeps the choice, and takes rows that it suits. Products across such pieces then obey rule().
+  void turn_to(const DistinctRows& rows);
 
   const DistinctRows& rows() const { return *rows_; }
   CellRule rule() const { return rule_; }
@@ -44,11 +55,13 @@ class Operands {
   void choose_as_they_are(CellForm form);
   bool find_axis();
   void find_centre();
+  bool moves_rows() const;
   double scale(std::size_t row) const;
   template <class Out>
   void write_offset(std::size_t row, double gain, Out* out) const;
   bool measure_offsets(double limit);
-  void set_terms(double share_of_square);
+  double longest_offset() const;
+  void set_terms();
 
   const DistinctRows* rows_ = nullptr;
   CellRule rule_;

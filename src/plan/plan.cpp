@@ -65,6 +65,12 @@ class Pools {
     std::vector<Samples> drawn;
     for (const Bucket& bucket : buckets(size)) {
       const std::vector<WordId> words = pool(bucket);
+      if (options_.whole) {
+        require_whole_size(bucket, words.size());
+        drawn.push_back({bucket.name, bucket.describe(), words.size(), Sampling::disjoint,
+                         words.size(), words});
+        continue;
+      }
       if (words.size() < size) throw too_small(bucket, words.size());
       const std::size_t disjoint = words.size() / size;
       const std::size_t samples =
@@ -119,12 +125,25 @@ class Pools {
       remedy += fmt::format("\nor suit --low-count (now {}:{}) to the size of the corpus",
                             options_.low_count.low, options_.low_count.high);
     }
+    return input_error(fmt::format("bucket '{}' has {}, but each sample needs {}", bucket.name,
+                                   counted(pool_size, "word"), options_.sample_size),
+                       account_of_pool(bucket) + remedy);
+  }
+
+  void require_whole_size(const Bucket& bucket, std::size_t pool_size) const {
+    if (pool_size >= kFewestSampleWords && pool_size <= kMostPoolWords) return;
+    throw input_error(
+        fmt::format("bucket '{}' has {}, but --whole takes {} to {}", bucket.name,
+                    counted(pool_size, "word"), kFewestSampleWords, kMostPoolWords),
+        pool_size > kMostPoolWords
+            ? fmt::format("take the most frequent: --bucket top=rank:1-{}", kMostPoolWords)
+            : account_of_pool(bucket) + "widen the bucket, or leave it out");
+  }
+
+  std::string account_of_pool(const Bucket& bucket) const {
     const bool has_filter = bucket.goes_by_frequency() || !bucket.words.empty();
-    return input_error(
-        fmt::format("bucket '{}' has {}, but each sample needs {}", bucket.name,
-                    counted(pool_size, "word"), options_.sample_size),
-        (has_filter ? "it takes these of the shared words: " + bucket.describe() + "\n" : "") +
-            account_of_losses(bucket, vocabulary_, lexicon_) + remedy);
+    return (has_filter ? "it takes these of the shared words: " + bucket.describe() + "\n" : "") +
+           account_of_losses(bucket, vocabulary_, lexicon_);
   }
 
   const Vocabulary& vocabulary_;
@@ -134,13 +153,14 @@ class Pools {
   std::map<std::filesystem::path, std::vector<WordId>> listed_;
 };
 
-void report(std::span<const Samples> buckets, Observer& observer) {
+void report(std::span<const Samples> buckets, bool whole, Observer& observer) {
   std::vector<std::string> cells = {"bucket", "pool", "samples", "size", "sampling", "words"};
   std::string overlapping;
   for (const Samples& samples : buckets) {
-    cells.insert(cells.end(), {samples.bucket, std::to_string(samples.pool_size),
-                               std::to_string(samples.count()), std::to_string(samples.sample_size),
-                               std::string(to_string(samples.sampling)), samples.pool});
+    cells.insert(cells.end(),
+                 {samples.bucket, std::to_string(samples.pool_size),
+                  std::to_string(samples.count()), std::to_string(samples.sample_size),
+                  std::string(whole ? "whole" : to_string(samples.sampling)), samples.pool});
     if (samples.sampling != Sampling::overlapping) continue;
     overlapping += fmt::format("  the pool of '{}' holds {}, not {}\n", samples.bucket,
                                counted(samples.pool_size / samples.sample_size, "disjoint sample"),
@@ -190,7 +210,7 @@ Plan make_plan(const Vocabulary& vocabulary, const Lexicon* lexicon, const WordL
     plan.buckets.push_back(match_samples(bucket, vocabulary, observer));
   }
   set_medians(vocabulary, ranked, plan.buckets);
-  report(plan.buckets, observer);
+  report(plan.buckets, options.whole, observer);
   keep_sampled_words(vocabulary, plan);
   return plan;
 }

@@ -22,9 +22,9 @@ struct Plan {
   std::vector<Samples> buckets;        ///< The drawn ones, then the given ones.
 };
 
-/// Draws the samples, and tells the observer about each pool. `lexicon` may be null, and `lists`
-/// has every file that a bucket names. Throws InputError if a pool cannot fill one sample, saying
-/// why not.
+/// Draws the samples, or takes each pool whole as one, and tells the observer about each pool.
+/// `lexicon` may be null, and `lists` has every file that a bucket names. Throws InputError if a
+/// pool cannot fill one sample, saying why not.
 Plan make_plan(const Vocabulary& vocabulary, const Lexicon* lexicon, const WordLists& lists,
                std::span<const GivenBucket> given, const StudyOptions& options, Observer& observer);
 

@@ -37,6 +37,10 @@ std::uint64_t number_at(std::string_view bytes, std::size_t offset) {
 
 std::string first_line() { return fmt::format("{}{}\n", kMark, kJournalFormat); }
 
+std::string start_of(std::string_view header) {
+  return first_line() + bytes_of(header.size()) + bytes_of(checksum(header)) + std::string(header);
+}
+
 // A write that was cut short leaves a piece of the first line, and a power cut may leave zeros.
 void check_start(const fs::path& path, std::string_view start) {
   if (first_line().starts_with(start.substr(0, start.find('\0')))) {
@@ -87,6 +91,15 @@ Journal::~Journal() {
   if (access_ == Access::write && !is_worth_keeping_) fs::remove(path_, ignored);
 }
 
+void Journal::write_at_once(const fs::path& path, std::string_view header,
+                            std::string_view record) {
+  const std::string start = start_of(header);
+  Descriptor file(path, O_WRONLY);
+  file.write(0, start);
+  file.write(start.size(), record);
+  file.write(start.size() + record.size(), bytes_of(checksum(record, checksum(header))));
+}
+
 std::optional<std::string> Journal::read_header() {
   if (!file_) return std::nullopt;
   try {
@@ -133,8 +146,7 @@ std::size_t Journal::read_records(std::size_t bytes,
 
 void Journal::restart(std::string_view header) {
   header_checksum_ = checksum(header);
-  const std::string start =
-      first_line() + bytes_of(header.size()) + bytes_of(header_checksum_) + std::string(header);
+  const std::string start = start_of(header);
   is_worth_keeping_ = false;
   try {
     file_->truncate(0);

@@ -35,6 +35,10 @@ class Journal {
   /// Flushes what was appended. A writer removes a file that it knows to hold no record.
   ~Journal();
 
+  /// Fills an empty file with a journal of one record. Throws std::system_error.
+  static void write_at_once(const std::filesystem::path& path, std::string_view header,
+                            std::string_view record);
+
   const std::filesystem::path& path() const { return path_; }
 
   /// True where the file system has no locks.

@@ -46,6 +46,7 @@ inline constexpr std::array kMeasures = {
     Measure{"spearman_partial", &BucketResult::spearman_partial, Measure::Role::agreement,
             "--control", "Partial Spearman's rho", "partial Spearman’s ρ", "ρ"},
     Measure{"spearman_p", &BucketResult::spearman_p, Measure::Role::qualifier, "--permutations"},
+    Measure{"spearman_bound", &BucketResult::spearman_bound, Measure::Role::qualifier, "--whole"},
 };
 
 /// Null if there is none of that name.

@@ -7,6 +7,8 @@
 #include <numeric>
 
 #include "core/input_error.hpp"
+#include "core/wording.hpp"
+#include "cpu/product.hpp"
 #include "gpu/gpu_engine.hpp"
 
 namespace rsa {
@@ -34,6 +36,15 @@ std::vector<int> listed_gpus(std::string_view device) {
 }
 
 }  // namespace
+
+std::string DeviceChoice::describe(std::size_t threads) const {
+  if (gpus.empty())
+    return fmt::format("cpu ({}, {})", cpu::simd_target(), counted(threads, "thread"));
+  if (names.size() > 1 && std::count(names.begin(), names.end(), names[0]) == std::ssize(names)) {
+    return fmt::format("cuda ({} x {})", names.size(), names[0]);
+  }
+  return fmt::format("cuda ({})", comma_list(names));
+}
 
 DeviceChoice choose_device(std::string_view device) {
   DeviceChoice choice;

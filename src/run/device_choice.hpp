@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@ struct DeviceChoice {
   std::vector<int> gpus;           ///< CUDA's device numbers; none means the CPU.
   std::vector<std::string> names;  ///< Of those GPUs.
   std::string why_no_gpu;          ///< Set if "auto" found none.
+
+  /// For the user and the result, such as "cpu (AVX2, 2 threads)" or "cuda (NVIDIA L4)".
+  std::string describe(std::size_t threads) const;
 };
 
 /// Resolves auto, cpu, cuda or cuda:0,1. Throws InputError on other text or a GPU that is absent.

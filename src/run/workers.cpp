@@ -10,7 +10,6 @@
 #include "core/input_error.hpp"
 #include "core/parallel.hpp"
 #include "cpu/cpu_engine.hpp"
-#include "cpu/product.hpp"
 #include "engine/cells.hpp"
 #include "gpu/gpu_engine.hpp"
 #include "run/device_choice.hpp"
@@ -30,15 +29,6 @@ void require_memory(std::size_t needed, const StudyShape& shape, const WorkerLim
       fmt::format("use --memory {}M or more, or a smaller --sample-size", divide_up(needed, kMiB)));
 }
 
-std::string describe_gpus(const std::vector<std::string>& names) {
-  if (names.size() > 1 && std::count(names.begin(), names.end(), names[0]) == std::ssize(names)) {
-    return fmt::format("cuda ({} x {})", names.size(), names[0]);
-  }
-  std::string list;
-  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
-  return fmt::format("cuda ({})", list);
-}
-
 }  // namespace
 
 void Workers::check_device(std::string_view device) {
@@ -48,14 +38,8 @@ void Workers::check_device(std::string_view device) {
 Workers::Workers(std::string_view device, const StudyShape& shape, const WorkerLimits& limits) {
   const DeviceChoice choice = choose_device(device);
   why_no_gpu_ = choice.why_no_gpu;
-  if (choice.gpus.empty()) {
-    start_cpu(shape, limits);
-    description_ = fmt::format("cpu ({}, {} thread{})", cpu::simd_target(), threads_,
-                               threads_ == 1 ? "" : "s");
-  } else {
-    start_gpus(choice.gpus, shape, limits);
-    description_ = describe_gpus(choice.names);
-  }
+  choice.gpus.empty() ? start_cpu(shape, limits) : start_gpus(choice.gpus, shape, limits);
+  description_ = choice.describe(threads_);
 }
 
 Workers::~Workers() = default;

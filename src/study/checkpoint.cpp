@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/input_error.hpp"
 #include "core/wording.hpp"
@@ -64,9 +65,14 @@ std::filesystem::path journal_path(const OutputFile& out) {
   return out.target().string() + ".journal";
 }
 
+std::filesystem::path tile_journal_path(const OutputFile& out) {
+  return out.target().string() + ".tiles";
+}
+
 Checkpoint::Checkpoint(const OutputFile& out, Journal::Access access, const Result& study,
                        Observer& observer)
     : journal_(journal_path(out), access),
+      tiles_path_(tile_journal_path(out)),
       access_(access),
       models_(study.models.size()),
       further_(measures_of(study.method)),
@@ -83,14 +89,21 @@ Checkpoint::Checkpoint(const OutputFile& out, Journal::Access access, const Resu
 void Checkpoint::resume(Facts run, std::string_view device, IfExists if_other,
                         const std::function<void(const Outcome&)>& visit) {
   run.push_back(fact(kDeviceFact, device_kind(device)));
-  bool resumes = false;
-  try {
-    resumes = is_of(run);
-  } catch (const InputError&) {
-    if (if_other != IfExists::replace) throw;
-    observer_.note(fmt::format("Starting afresh: {} is not this run's, and --force replaces it",
-                               journal_.path().string()));
-  }
+  header_ = header_of(run);
+  const auto is_ours = [&](Journal& journal) {
+    try {
+      return is_of(journal, run);
+    } catch (const InputError&) {
+      if (if_other != IfExists::replace) throw;
+      observer_.note(fmt::format("Starting afresh: {} is not this run's, and --force replaces it",
+                                 journal.path().string()));
+      return false;
+    }
+  };
+  const bool resumes = is_ours(journal_);
+  Journal tiles(tiles_path_, Journal::Access::read);
+  keeps_tiles_ = is_ours(tiles);
+  if (!keeps_tiles_ && access_ == Journal::Access::write) remove_tiles();
   if (resumes) {
     const std::size_t unsound =
         journal_.read_records(record_bytes(), [&](auto record) { visit(decode(record)); });
@@ -98,16 +111,63 @@ void Checkpoint::resume(Facts run, std::string_view device, IfExists if_other,
     observer_.note(fmt::format("{}: passed over {}", journal_.path().string(),
                                counted(unsound, "torn or damaged record")));
   } else if (access_ == Journal::Access::write) {
-    journal_.restart(header_of(run));
+    journal_.restart(header_);
   }
 }
 
 bool Checkpoint::is_covered_by(const Facts& run) {
-  const std::optional<std::string> header = journal_.read_header();
-  if (!header || !journal_.has_records()) return true;
-  Facts facts = facts_in(*header);
-  std::erase_if(facts, [](const std::string& line) { return line.starts_with(kDeviceFact); });
-  return facts == run;
+  const auto is_covered = [&](Journal& journal) {
+    const std::optional<std::string> header = journal.read_header();
+    if (!header || !journal.has_records()) return true;
+    Facts facts = facts_in(*header);
+    std::erase_if(facts, [](const std::string& line) { return line.starts_with(kDeviceFact); });
+    return facts == run;
+  };
+  Journal tiles(tiles_path_, Journal::Access::read);
+  return is_covered(journal_) && is_covered(tiles);
+}
+
+bool Checkpoint::resume_tiles(std::size_t sample, std::size_t bytes,
+                              const std::function<bool(std::string_view)>& restore) {
+  if (access_ == Journal::Access::write) tiles_out_.emplace(tiles_path_, IfExists::replace);
+  // The samples go in order, so only the first that is left can have any.
+  if (!std::exchange(keeps_tiles_, false)) return false;
+  Journal tiles(tiles_path_, Journal::Access::read);
+  if (!tiles.read_header()) return false;
+  bool restored = false;
+  tiles.read_records(sizeof(std::uint64_t) + bytes, [&](std::string_view record) {
+    restored = take<std::uint64_t>(record) == sample && restore(record);
+  });
+  if (!restored) {
+    observer_.note(fmt::format("{}: passed over, as it is damaged or of a finished bucket",
+                               tiles_path_.string()));
+  }
+  return restored;
+}
+
+void Checkpoint::save_tiles(std::size_t sample, std::string_view state) {
+  if (state.empty() || !tiles_out_) return remove_tiles();
+  std::string record;
+  put<std::uint64_t>(record, sample);
+  record += state;
+  tiles_out_->write([&](const std::filesystem::path& temporary) {
+    Journal::write_at_once(temporary, header_, record);
+  });
+}
+
+bool Checkpoint::has_tiles() const {
+  std::error_code absent;
+  return std::filesystem::exists(tiles_path_, absent);
+}
+
+void Checkpoint::remove_tiles() {
+  std::error_code ignored;
+  std::filesystem::remove(tiles_path_, ignored);
+}
+
+void Checkpoint::discard() {
+  remove_tiles();
+  journal_.discard();
 }
 
 void Checkpoint::save(const Outcome& outcome) {
@@ -131,12 +191,12 @@ void Checkpoint::save(const Outcome& outcome) {
 }
 
 // False for a journal that holds nothing of use. Throws InputError for another run's.
-bool Checkpoint::is_of(const Facts& run) {
-  const std::optional<std::string> header = journal_.read_header();
-  if (!header || !journal_.has_records()) return false;
+bool Checkpoint::is_of(Journal& journal, const Facts& run) {
+  const std::optional<std::string> header = journal.read_header();
+  if (!header || !journal.has_records()) return false;
   const std::string changes = differences(facts_in(*header), "then", run, "now");
   if (!changes.empty()) {
-    throw input_error(journal_.path(), "this holds the unfinished work of a run that differs",
+    throw input_error(journal.path(), "this holds the unfinished work of a run that differs",
                       changes +
                           "to resume that run, undo the change; to start afresh, add --force or "
                           "choose another --out");

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "engine/engine.hpp"
@@ -24,8 +26,10 @@ struct Outcome {
 };
 
 std::filesystem::path journal_path(const OutputFile& out);
+std::filesystem::path tile_journal_path(const OutputFile& out);
 
-/// A run's finished samples, in a journal beside its output.
+/// A run's finished samples, in a journal beside its output. The finished tiles of a whole pool are
+/// in a second journal of one record, which is replaced each time.
 class Checkpoint {
  public:
   /// `study` is planned. Throws as Journal's constructor does.
@@ -44,17 +48,34 @@ class Checkpoint {
   /// After resume(), with write access. Throws RunError.
   void save(const Outcome& outcome);
 
+  /// After resume(): offers `restore` the state of so many bytes that was saved for the sample, if
+  /// there is one. Gives its answer.
+  bool resume_tiles(std::size_t sample, std::size_t bytes,
+                    const std::function<bool(std::string_view)>& restore);
+  /// After resume_tiles(): replaces the saved state. An empty one only removes it. Throws RunError.
+  void save_tiles(std::size_t sample, std::string_view state);
+  bool has_tiles() const;
+  const std::filesystem::path& tiles_path() const { return tiles_path_; }
+
+  /// Removes both journals, whose work is in a result by now.
+  void discard();
+
   /// Roughly the disk that so many samples take.
   std::uint64_t bytes_for(std::size_t samples) const { return samples * record_bytes(); }
 
-  Journal& journal() { return journal_; }
+  const Journal& journal() const { return journal_; }
 
  private:
-  bool is_of(const Facts& run);
+  bool is_of(Journal& journal, const Facts& run);
+  void remove_tiles();
   std::size_t record_bytes() const;
   Outcome decode(std::string_view record) const;
 
   Journal journal_;
+  std::filesystem::path tiles_path_;
+  std::optional<OutputFile> tiles_out_;
+  std::string header_;
+  bool keeps_tiles_ = false;  // Those of an earlier run.
   Journal::Access access_;
   std::size_t models_;
   std::vector<Measure> further_;  // Besides Spearman's rho.

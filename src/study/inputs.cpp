@@ -66,6 +66,7 @@ OutputFile open_output(const StudyOptions& options, const std::vector<fs::path>&
   refuse_input_as_output(options.out, inputs);
   OutputFile out(options.out, options.force ? IfExists::replace : IfExists::keep);
   refuse_input_as_output(journal_path(out), inputs);
+  refuse_input_as_output(tile_journal_path(out), inputs);
   std::error_code absent;
   if (!options.force && !options.shard && !fs::exists(journal_path(out), absent)) {
     out.require_absent();

@@ -59,6 +59,24 @@ void check_control(const StudyOptions& options, std::span<const ListedModel> mod
   }
 }
 
+void check_whole(const StudyOptions& options, std::span<const std::string> measures) {
+  const auto refuse = [](bool is_given, std::string_view option, std::string_view reason) {
+    if (!is_given) return;
+    throw input_error(fmt::format("--whole cannot be combined with {}", option),
+                      fmt::format("{}; leave out one of the two", reason));
+  };
+  constexpr std::string_view kDrawsNone = "it takes each bucket's pool whole, as one sample";
+  constexpr std::string_view kHoldsNone = "that needs a whole RSM in memory, so it takes samples";
+  refuse(options.samples.has_value(), "--samples", kDrawsNone);
+  refuse(!options.samples_from.empty(), "--samples-from", kDrawsNone);
+  refuse(options.permutations > 0, "--permutations", kHoldsNone);
+  refuse(options.per_word, "--per-word", kHoldsNone);
+  for (const std::string& name : measures) {
+    refuse(name != "spearman" && name != "rho_a", "--measure " + name,
+           "of a whole pool there are only spearman, rho_a and --control");
+  }
+}
+
 // The first rows and columns of a [model, model].
 std::vector<double> corner(const std::vector<double>& matrix, std::size_t size, std::size_t kept) {
   std::vector<double> cells(kept * kept);
@@ -77,6 +95,10 @@ std::size_t control_position(const Result& study) {
 Method choose_method(const StudyOptions& options, std::span<const ListedModel> models) {
   Method asked = {.measures = measure_names(options.measures)};
   std::ranges::for_each(asked.measures, require_choice);
+  if (options.whole) {
+    check_whole(options, asked.measures);
+    asked.measures.emplace_back("spearman_bound");
+  }
   if (!options.control.empty()) {
     check_control(options, models);
     asked.measures.emplace_back("spearman_partial");
@@ -122,7 +144,8 @@ std::uint64_t permutation_seed(const Result& study, std::span<const std::uint32_
   return hash;
 }
 
-BucketResult values_of(const Result& study, const Comparison& comparison, std::size_t words) {
+BucketResult values_of(const Result& study, const Comparison& comparison, std::size_t words,
+                       const std::vector<double>& bounds) {
   const PairSums& sums = comparison.sums;
   const MeasureValues& values = comparison.values;
   const std::size_t models = study.models.size();
@@ -137,6 +160,7 @@ BucketResult values_of(const Result& study, const Comparison& comparison, std::s
                       .knn = values.knn,
                       .spearman_p = values.spearman_p,
                       .word_spearman = values.word_spearman};
+  if (!bounds.empty()) one.spearman_bound = listed(bounds);
   if (holds(study.method, "rho_a")) one.rho_a = listed(sums.rho_a(pair_count(words)));
   if (!study.method.control.empty()) {
     one.spearman_partial = listed(sums.spearman_partial(control_position(study)));

@@ -29,7 +29,9 @@ Measures engine_measures(const Method& method);
 /// part. Published p-values are repeated from it, so it may never change.
 std::uint64_t permutation_seed(const Result& study, std::span<const std::uint32_t> word_ids);
 
-/// The values of one sample of that many words. Throws RunError if the engine left any out.
-BucketResult values_of(const Result& study, const Comparison& comparison, std::size_t words);
+/// The values of one sample of that many words, or of a whole pool with its `bounds`. Throws
+/// RunError if the engine left any out.
+BucketResult values_of(const Result& study, const Comparison& comparison, std::size_t words,
+                       const std::vector<double>& bounds = {});
 
 }  // namespace rsa

@@ -11,6 +11,7 @@
 #include "core/wording.hpp"
 #include "plan/plan.hpp"
 #include "results/result_file.hpp"
+#include "run/device_choice.hpp"
 #include "run/workers.hpp"
 #include "study/checkpoint.hpp"
 #include "study/inputs.hpp"
@@ -20,6 +21,7 @@
 #include "study/planned_rows.hpp"
 #include "study/stage_progress.hpp"
 #include "study/timings.hpp"
+#include "study/whole_pools.hpp"
 #include "study/word_facts.hpp"
 
 namespace rsa {
@@ -85,27 +87,32 @@ class Study {
 
   Result run() && {
     try {
-      if (workers_) compare_and_write();
+      if (workers_ || pools_) compare_and_write();
     } catch (const Stopped& stop) {
       throw Stopped(stop.what() + how_to_go_on());
     } catch (const RunError& error) {
       throw RunError(error.what() + how_to_go_on());
     }
-    if (checkpoint_) checkpoint_->journal().discard();
+    if (checkpoint_) checkpoint_->discard();
     return std::move(result_);
   }
 
   void check() && {
-    if (!workers_) return;
+    if (!workers_ && !pools_) return;
     if (!pending_.empty()) rows_->check();
-    timings_.end_stage("check");
     const std::size_t so_far = peak_memory();
+    if (pools_) {
+      for (const std::size_t number : pending_) pools_->check(place(number).bucket.samples, number);
+    }
+    timings_.end_stage("check");
+    const std::size_t buffers = pools_ ? pools_->host_memory() : workers_->host_memory();
     const std::size_t values = value_bytes();
     observer_.note(fmt::format(
         "Memory: up to about {} ({} for words and plan, {} of working buffers, {} of correlations)",
-        byte_size(so_far + workers_->host_memory() + values), byte_size(so_far),
-        byte_size(workers_->host_memory()), byte_size(values)));
-    const std::uint64_t scratch = rows_->scratch_bytes() + journal_bytes();
+        byte_size(so_far + buffers + values), byte_size(so_far), byte_size(buffers),
+        byte_size(values)));
+    const std::uint64_t scratch =
+        rows_->scratch_bytes() + journal_bytes() + (pools_ ? pools_->tile_bytes() : 0);
     observer_.note(fmt::format(
         "Disk: about {} for the result{}", byte_size(result_file_bytes(result_)),
         scratch > 0 ? "; until then, " + byte_size(scratch) + " of temporary files" : ""));
@@ -191,6 +198,25 @@ class Study {
   }
 
   void start_device() {
+    const std::size_t memory = options_.memory.value_or(default_working_memory());
+    const std::string reason = options_.whole ? start_pools(memory) : start_workers(memory);
+    observer_.note(fmt::format("Device: {}{}{}", result_.provenance.device,
+                               reason.empty() ? "" : "; no GPU: ", reason));
+    timings_.end_stage("device start");
+  }
+
+  // Both give the reason why there is no GPU, if one was looked for.
+  std::string start_pools(std::size_t memory) {
+    const DeviceChoice choice = choose_device(options_.device);
+    const std::size_t threads = thread_count(options_);
+    pools_ = std::make_unique<WholePools>(
+        result_, *rows_, checkpoint_.get(),
+        whole::Settings{.gpus = choice.gpus, .threads = threads, .memory = memory}, observer_);
+    result_.provenance.device = choice.describe(threads);
+    return choice.why_no_gpu;
+  }
+
+  std::string start_workers(std::size_t memory) {
     std::size_t max_words = 0;
     for (const BucketResult& bucket : result_.buckets) {
       max_words = std::max(max_words, bucket.samples.sample_size);
@@ -198,15 +224,12 @@ class Study {
     StudyShape shape = rows_->shape(max_words);
     shape.measures = engine_measures(result_.method);
     const WorkerLimits limits = {.threads = thread_count(options_),
-                                 .memory = options_.memory.value_or(default_working_memory()),
+                                 .memory = memory,
                                  .samples = std::max<std::size_t>(sample_count(), 1),
                                  .time_gpu_stages = options_.timings};
     workers_ = std::make_unique<Workers>(options_.device, shape, limits);
     result_.provenance.device = workers_->description();
-    const std::string& reason = workers_->why_no_gpu();
-    observer_.note(fmt::format("Device: {}{}{}", workers_->description(),
-                               reason.empty() ? "" : "; no GPU: ", reason));
-    timings_.end_stage("device start");
+    return workers_->why_no_gpu();
   }
 
   // Ends with the samples listed that remain to be compared.
@@ -217,7 +240,7 @@ class Study {
     watch_ = std::make_unique<ModelWatch>(result_.models, observer_);
     std::vector<bool> is_done(sample_count());
     if (checkpoint_) {
-      checkpoint_->resume(run_facts(result_, mark_), workers_->description(),
+      checkpoint_->resume(run_facts(result_, mark_), result_.provenance.device,
                           options_.force ? IfExists::replace : IfExists::refuse,
                           [&](const Outcome& outcome) {
                             if (outcome.sample >= is_done.size() || is_done[outcome.sample]) return;
@@ -237,6 +260,23 @@ class Study {
   }
 
   void compare_and_write() {
+    pools_ ? compare_pools() : compare_samples();
+    watch_->report();
+    timings_.end_stage("compare");
+    rows_.reset();  // Frees the temporary disk for the result.
+    if (out_) write_result(result_, *out_, mark_);
+    timings_.end_stage("write");
+    report_timings();
+  }
+
+  void compare_pools() {
+    for (const std::size_t number : pending_) {
+      keep(pools_->compare(place(number).bucket.samples, number));
+    }
+    warn_of_wide_bounds(result_, observer_);
+  }
+
+  void compare_samples() {
     StageProgress progress(observer_, "comparing samples", pending_.size());
     workers_->run(
         pending_.size(),
@@ -247,18 +287,14 @@ class Study {
         },
         [&](std::size_t i, const Comparison& comparison) {
           const std::size_t words = place(pending_[i]).word_ids().size();
-          const Outcome outcome = {pending_[i], values_of(result_, comparison, words),
-                                   comparison.rows};
-          if (checkpoint_) checkpoint_->save(outcome);
-          take(outcome);
+          keep({pending_[i], values_of(result_, comparison, words), comparison.rows});
           progress.step();
         });
-    watch_->report();
-    timings_.end_stage("compare");
-    rows_.reset();  // Frees the temporary disk for the result.
-    if (out_) write_result(result_, *out_, mark_);
-    timings_.end_stage("write");
-    report_timings();
+  }
+
+  void keep(const Outcome& outcome) {
+    if (checkpoint_) checkpoint_->save(outcome);
+    take(outcome);
   }
 
   void take(const Outcome& outcome) {
@@ -269,7 +305,12 @@ class Study {
   }
 
   std::string how_to_go_on() {
-    if (!checkpoint_ || done_ == 0) return {};
+    if (!checkpoint_) return {};
+    if (pools_ && checkpoint_->has_tiles()) {
+      return fmt::format("\n  {} holds the work so far: run the same command again to go on",
+                         checkpoint_->tiles_path().string());
+    }
+    if (done_ == 0) return {};
     return fmt::format("\n  {} holds {} of {}: run the same command again to go on",
                        checkpoint_->journal().path().string(), done_,
                        counted(sample_count(), "sample"));
@@ -301,7 +342,8 @@ class Study {
   }
 
   void report_timings() const {
-    if (options_.timings) observer_.timings(timings_.table(workers_->times()));
+    if (!options_.timings) return;
+    observer_.timings(timings_.table(workers_ ? workers_->times() : StageTimes{}));
   }
 
   const StudyOptions& options_;
@@ -317,6 +359,7 @@ class Study {
   std::size_t done_ = 0;
   std::unique_ptr<PlannedRows> rows_;
   std::unique_ptr<Workers> workers_;
+  std::unique_ptr<WholePools> pools_;  // In place of the workers.
 };
 
 }  // namespace

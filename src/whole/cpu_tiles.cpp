@@ -1,0 +1,311 @@
+#include "whole/cpu_tiles.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <mutex>
+#include <utility>
+
+#include "core/buffer.hpp"
+#include "core/parallel.hpp"
+#include "cpu/product.hpp"
+#include "cpu/rank_sums.hpp"
+#include "engine/per_processor.hpp"
+
+namespace rsa::whole {
+namespace {
+
+using cpu::kStripRows;
+
+template <class T>
+const T* pack(const BlockRows<T>& rows, Buffer& memory) {
+  T* const panels = memory.take<T>(rows.dense.size()).data();
+  for (std::size_t at = 0; at < rows.dense.size(); at += kStripRows * rows.dim) {
+    cpu::pack_panels(&rows.dense[at], rows.dim, panels + at);
+  }
+  return panels;
+}
+
+// One strip of a tile in one model.
+template <class T>
+struct Strip {
+  const BlockRows<T>& rows;
+  const BlockRows<T>& others;
+  CellRule rule;
+  std::size_t top;
+
+  bool on_diagonal() const { return &rows == &others; }
+  std::size_t height() const { return std::min(kStripRows, rows.words() - top); }
+  std::size_t padded_width() const { return cpu::in_whole_strips(others.words()); }
+
+  void multiply(const T* panels, T* cells) const {
+    const std::size_t left = on_diagonal() ? top : 0;
+    cpu::multiply_across(cpu::Tile<T>{.dim = rows.dim,
+                                      .rows = rows.dense.data() + top * rows.dim,
+                                      .row_count = height(),
+                                      .panels = panels + left * rows.dim,
+                                      .other_count = others.words() - left,
+                                      .cells = cells + left,
+                                      .stride = padded_width()});
+  }
+
+  // Turns each row's products into its cells, and calls `use` with them.
+  template <class Use>
+  void finish(T* cells, std::size_t stride, Use use) const {
+    for (std::size_t row = top; row < top + height(); ++row, cells += stride) {
+      const std::size_t left = on_diagonal() ? row + 1 : 0;
+      const std::size_t count = others.words() - left;
+      if (rows.has_rare()) add_rare(row, cells);
+      T* const values = cells + left;
+      rule.apply(values, rows.terms[row], others.terms.data() + left, count, values);
+      if (rows.originals[row] != kNoRow) set_same_rows(row, left, {values, count});
+      use(std::span<const T>(values, count));
+    }
+  }
+
+  // With masks, since the compiler would branch, and the copies lie at random.
+  void set_same_rows(std::size_t row, std::size_t left, std::span<T> values) const {
+    using Bits = BitsOf<T>;
+    const std::uint32_t own = rows.originals[row];
+    const std::uint32_t* const originals = others.originals.data() + left;
+    const auto same = std::bit_cast<Bits>(rule.same_row(own, rows.terms[row]));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const Bits mask = Bits{0} - Bits{originals[i] == own};
+      values[i] = std::bit_cast<T>((same & mask) | (std::bit_cast<Bits>(values[i]) & ~mask));
+    }
+  }
+
+  void add_rare(std::size_t row, T* products) const {
+    const Lists<T>& own = rows.rare_by_word;
+    const Lists<T>& columns = others.rare_by_column;
+    for (std::size_t i = own.starts[row]; i < own.starts[row + 1]; ++i) {
+      const T value = own.values[i];
+      const std::size_t end = columns.starts[own.places[i] + 1];
+      for (std::size_t at = columns.starts[own.places[i]]; at < end; ++at) {
+        products[columns.places[at]] += value * columns.values[at];
+      }
+    }
+  }
+};
+
+// The places come first, since their loop is one that the compiler vectorises.
+template <class T, class Use>
+void for_each_bin(const Strip<T>& strip, T* cells, std::size_t stride, BinFinder<T> finder,
+                  std::uint32_t* places, Use use) {
+  strip.finish(cells, stride, [&](std::span<const T> values) {
+    for (std::size_t i = 0; i < values.size(); ++i) places[i] = finder.place(values[i]);
+    const std::size_t count = values.size();
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count; ++i) use(finder.bin(values[i], places[i]));
+  });
+}
+
+template <class T>
+RSA_PER_PROCESSOR void count_strip(const Strip<T>& strip, T* cells, std::size_t stride,
+                                   BinFinder<T> finder, std::uint32_t* places,
+                                   std::uint32_t* counts) {
+  for_each_bin(strip, cells, stride, finder, places, [=](std::uint32_t bin) { ++counts[bin]; });
+}
+
+template <class T>
+RSA_PER_PROCESSOR void rank_strip(const Strip<T>& strip, T* cells, std::size_t stride,
+                                  BinFinder<T> finder, std::uint32_t* places,
+                                  const std::int32_t* table, std::int32_t* ranks) {
+  for_each_bin(strip, cells, stride, finder, places,
+               [&](std::uint32_t bin) { *ranks++ = table[bin]; });
+}
+
+std::size_t most_bins(const TileWork& work) {
+  std::size_t bins = 0;
+  for (const PoolModel& model : work.models) bins = std::max(bins, model.bins().size());
+  return bins;
+}
+
+class CpuTiles final : public TileEngine {
+ public:
+  CpuTiles(const TileWork& work, std::size_t threads)
+      : work_(work), workers_(threads), panels_(work.models.size()) {
+    for (const PoolModel& model : work.models) counts_.emplace_back(model.bins().size());
+  }
+
+  std::size_t room() const override { return SIZE_MAX; }
+
+  void count(const Tiles& tiles) override {
+    const std::vector<Task> tasks = begin(tiles);
+    std::vector<std::atomic<std::size_t>> next(work_.models.size());
+    parallel_for(workers_.size(), [&](std::size_t i) {
+      // Threads start on different models, as each model that one takes part in costs it a merge.
+      for (std::size_t turn = 0; turn < next.size(); ++turn) {
+        const std::size_t model = (i + turn) % next.size();
+        count_model(model, tasks, next[model], workers_[i]);
+      }
+    });
+  }
+
+  void hand_over(std::span<Histogram> histograms) override {
+    for (std::size_t model = 0; model < counts_.size(); ++model) {
+      add(std::span(counts_[model]), histograms[model]);
+    }
+  }
+
+  void use_ranks(std::span<const RankTable> tables) override { tables_ = tables; }
+
+  PairSums sum(const Tiles& tiles) override {
+    const std::vector<Task> tasks = begin(tiles);
+    std::atomic<std::size_t> next = 0;
+    PairSums total(work_.models.size());
+    parallel_for(workers_.size(), [&](std::size_t i) {
+      PairSums sums(total.models());
+      for (std::size_t task = next++; task < tasks.size(); task = next++) {
+        sums += sum_strip(tasks[task], workers_[i]);
+      }
+      const std::lock_guard lock(mutex_);
+      total += sums;
+    });
+    return total;
+  }
+
+ private:
+  struct Task {
+    const Block& rows;
+    const Block& column;
+    std::size_t top;
+
+    std::size_t cells() const {
+      const std::size_t bottom = std::min(rows.words, top + kStripRows);
+      if (&rows != &column) return (bottom - top) * column.words;
+      return first_cell(bottom, rows.words) - first_cell(top, rows.words);
+    }
+  };
+
+  struct Worker {
+    Buffer cells;
+    Buffer ranks;
+    std::vector<std::uint32_t> places;
+    std::vector<std::uint32_t> counts;
+  };
+
+  struct Panels {
+    Buffer memory;
+    const void* packed = nullptr;
+  };
+
+  // Leaves zeros behind.
+  template <class Count>
+  static void add(std::span<Count> counts, Histogram& total) {
+    for (std::size_t bin = 0; bin < total.size(); ++bin) total[bin] += counts[bin];
+    std::ranges::fill(counts, 0);
+  }
+
+  std::vector<Task> begin(const Tiles& tiles) {
+    if (std::exchange(packed_block_, tiles.column.number) != tiles.column.number) {
+      parallel_for(panels_.size(), [&](std::size_t model) {
+        Panels& panels = panels_[model];
+        std::visit([&](const auto& rows) { panels.packed = pack(rows, panels.memory); },
+                   tiles.column.models[model]);
+      });
+    }
+    std::vector<Task> tasks;
+    for (const Block* rows : tiles.rows) {
+      for (std::size_t top = 0; top < rows->words; top += kStripRows) {
+        tasks.push_back({*rows, tiles.column, top});
+      }
+    }
+    return tasks;
+  }
+
+  // Makes the strip's products, and calls `use` with the first arguments of count_strip().
+  template <class Use>
+  void with_products(std::size_t model, const Task& task, Worker& worker, Use use) const {
+    const PoolModel& source = work_.models[model];
+    worker.places.resize(work_.block_words);
+    const auto make = [&]<class T>(const BlockRows<T>& rows) {
+      const Strip<T> strip{rows, std::get<BlockRows<T>>(task.column.models[model]), source.rule(),
+                           task.top};
+      T* const cells = worker.cells.take<T>(kStripRows * work_.block_words).data();
+      std::size_t stride = strip.padded_width();
+      if (!source.rows().is_precomputed()) {
+        strip.multiply(static_cast<const T*>(panels_[model].packed), cells);
+      } else if constexpr (std::is_same_v<T, double>) {
+        stride = task.column.words;
+        work_.pool.read_dissimilarities(model, task.rows.first + task.top, task.column.first,
+                                        stride, {cells, strip.height() * stride});
+      }
+      use(strip, cells, stride, source.bins().finder<T>(), worker.places.data());
+    };
+    std::visit(make, task.rows.models[model]);
+  }
+
+  void count_model(std::size_t model, const std::vector<Task>& tasks,
+                   std::atomic<std::size_t>& next, Worker& worker) {
+    std::size_t task = next++;
+    if (task >= tasks.size()) return;
+    worker.counts.resize(counts_[model].size());
+    for (; task < tasks.size(); task = next++) {
+      with_products(model, tasks[task], worker,
+                    [&](auto&&... strip) { count_strip(strip..., worker.counts.data()); });
+    }
+    const std::lock_guard lock(mutex_);
+    add(std::span(worker.counts), counts_[model]);
+  }
+
+  PairSums sum_strip(const Task& task, Worker& worker) const {
+    const std::size_t models = work_.models.size();
+    const std::size_t cells = task.cells();
+    if (cells == 0) return PairSums(models);
+    const std::size_t stride = cpu::rank_stride(cells);
+    std::int32_t* const ranks = worker.ranks.take<std::int32_t>(models * stride).data();
+    for (std::size_t model = 0; model < models; ++model) {
+      std::int32_t* const own = ranks + model * stride;
+      with_products(model, task, worker, [&](auto&&... strip) {
+        rank_strip(strip..., tables_[model].ranks.data(), own);
+      });
+      std::fill(own + cells, own + stride, 0);
+    }
+    return cpu::sum_products(ranks, models, cells, RankTable::kLargest);
+  }
+
+  TileWork work_;
+  std::vector<Worker> workers_;
+  std::vector<Panels> panels_;
+  std::size_t packed_block_ = SIZE_MAX;
+  std::span<const RankTable> tables_;
+  std::mutex mutex_;
+  std::vector<Histogram> counts_;
+};
+
+}  // namespace
+
+std::size_t cpu_memory_per_thread(const TileWork& work) {
+  const std::size_t cells = kStripRows * work.block_words;
+  return cells * (sizeof(double) + work.models.size() * sizeof(std::int32_t)) +
+         most_bins(work) * sizeof(std::uint32_t);
+}
+
+std::unique_ptr<TileEngine> make_cpu_tiles(const TileWork& work, std::size_t threads) {
+  return std::make_unique<CpuTiles>(work, threads);
+}
+
+template <class T>
+std::vector<T> cells_within(const BlockRows<T>& rows, const CellRule& rule) {
+  Buffer panel_memory;
+  Buffer cell_memory;
+  const T* const panels = pack(rows, panel_memory);
+  std::vector<T> triangle;
+  triangle.reserve(cell_count(rows.words()));
+  for (std::size_t top = 0; top < rows.words(); top += kStripRows) {
+    const Strip<T> strip{rows, rows, rule, top};
+    const std::span<T> cells = cell_memory.take<T>(kStripRows * strip.padded_width());
+    std::ranges::fill(cells, 0);
+    strip.multiply(panels, cells.data());
+    strip.finish(cells.data(), strip.padded_width(), [&](std::span<const T> values) {
+      triangle.insert(triangle.end(), values.begin(), values.end());
+    });
+  }
+  return triangle;
+}
+
+template std::vector<float> cells_within(const BlockRows<float>&, const CellRule&);
+template std::vector<double> cells_within(const BlockRows<double>&, const CellRule&);
+
+}  // namespace rsa::whole
