@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 #include "core/parallel.hpp"
@@ -15,18 +16,30 @@ namespace {
 
 using Point = std::span<const double>;
 
-// Fixed lanes let the compiler use SIMD without changing the order of the sum.
-template <class Term>
-double sum_over(Point a, Point b, Term term) {
-  constexpr std::size_t kLanes = 16;
-  std::array<double, kLanes> lanes{};
+// The lanes are fixed, so the order of the sum is the same whatever the processor's SIMD width.
+// add_term(sum, x, y) takes numbers, and lanes of them.
+template <class AddTerm>
+double sum_over(Point a, Point b, AddTerm add_term) {
+  constexpr std::size_t kWidth = 4;
+  using Lanes [[gnu::vector_size(kWidth * sizeof(double))]] = double;
   std::size_t i = 0;
-  for (; i + kLanes <= a.size(); i += kLanes) {
-#pragma GCC unroll 1
-    for (std::size_t lane = 0; lane < kLanes; ++lane) lanes[lane] += term(a[i + lane], b[i + lane]);
+  const auto add_next = [&](Lanes& sum) {
+    Lanes x;
+    Lanes y;
+    std::memcpy(&x, &a[i], sizeof x);
+    std::memcpy(&y, &b[i], sizeof y);
+    add_term(sum, x, y);
+    i += kWidth;
+  };
+  Lanes sums[4] = {};
+  while (i + 4 * kWidth <= a.size()) {
+#pragma GCC unroll 4
+    for (Lanes& sum : sums) add_next(sum);
   }
-  double sum = std::accumulate(lanes.begin(), lanes.end(), 0.0);
-  for (; i < a.size(); ++i) sum += term(a[i], b[i]);
+  Lanes lanes = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  while (i + kWidth <= a.size()) add_next(lanes);
+  double sum = (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
+  for (; i < a.size(); ++i) add_term(sum, a[i], b[i]);
   return sum;
 }
 
@@ -99,11 +112,11 @@ std::vector<double> read_points(const Space& space, std::span<const Row> rows) {
 }  // namespace
 
 RSA_PER_PROCESSOR double dot(Point a, Point b) {
-  return sum_over(a, b, [](double x, double y) { return x * y; });
+  return sum_over(a, b, [](auto& sum, const auto& x, const auto& y) { sum += x * y; });
 }
 
 RSA_PER_PROCESSOR double squared_distance(Point a, Point b) {
-  return sum_over(a, b, [](double x, double y) { return (x - y) * (x - y); });
+  return sum_over(a, b, [](auto& sum, const auto& x, const auto& y) { sum += (x - y) * (x - y); });
 }
 
 void read_directions(const Space& space, std::span<const Row> rows, std::span<double> out) {

@@ -17,9 +17,7 @@ struct Space {
   const Model& model;
   Geometry geometry = Geometry::cosine;
 
-  bool has_cosines() const {
-    return geometry == Geometry::cosine || geometry == Geometry::correlation;
-  }
+  bool has_cosines() const { return is_angular(geometry); }
 
   /// Centring would fill in the zeros, so only plain cosines are taken without them.
   bool has_sparse_cosines() const { return geometry == Geometry::cosine && model.is_sparse(); }
