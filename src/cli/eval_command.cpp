@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <map>
 #include <system_error>
 
+#include "analysis/factor_output.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/version.hpp"
@@ -40,14 +42,41 @@ std::optional<std::size_t> parse_max_words(const std::string& text) {
                     "write digits alone, such as 30000, or all");
 }
 
-void write_text(const OutputFile& output, const std::function<void(std::ostream&)>& fill) {
-  output.write([&](const fs::path& file) {
-    std::ofstream stream(file, std::ios::binary);
-    fill(stream);
-    stream.close();
-    if (!stream) throw std::system_error(errno, std::generic_category());
-  });
-}
+// The files of one run. All are found writable before the work starts.
+class Outputs {
+ public:
+  explicit Outputs(IfExists if_exists) : if_exists_(if_exists) {}
+
+  void open(const fs::path& path, std::span<const fs::path> inputs) {
+    refuse_input_as_output(path, inputs);
+    const OutputFile file(path, if_exists_);
+    for (const auto& [name, other] : files_) {
+      if (other.target() != file.target()) continue;
+      throw input_error(path, "two of the outputs would be this one file",
+                        "choose another --answers or --out");
+    }
+    files_.emplace(path, file);
+  }
+
+  fs::path folder_of(const fs::path& path) const { return files_.at(path).folder(); }
+
+  void write(const fs::path& path, const std::function<void(std::ostream&)>& fill) {
+    files_.at(path).write([&](const fs::path& temporary) {
+      std::ofstream stream(temporary, std::ios::binary);
+      fill(stream);
+      stream.close();
+      if (!stream) throw std::system_error(errno, std::generic_category());
+    });
+    written_.push_back(path.string());
+  }
+
+  std::span<const std::string> written() const { return written_; }
+
+ private:
+  IfExists if_exists_;
+  std::map<fs::path, OutputFile> files_;
+  std::vector<std::string> written_;
+};
 
 class EvalCommand final : public Command {
  public:
@@ -70,6 +99,8 @@ class EvalCommand final : public Command {
              {"--out", "FILE", into(out_),
               "The scores, as CSV. FILE.json records how they were made"},
              {"--answers", "FILE", into(answers_), "Also write the answer to each analogy, as CSV"},
+             {"--factors", "FILE", into(factors_),
+              "A table of the models' properties. Tests which of them go with better scores"},
              {"--keep-case", "", into(policy_.keep_case), "Match words only in the same case"},
              {"--unknown", "drop|wrong", unknown,
               "Leave out the items with a word that a model lacks, or count them against it"},
@@ -104,19 +135,25 @@ class EvalCommand final : public Command {
       datasets.push_back(datasets::read_dataset(source, &console));
     }
 
+    std::vector<std::string> names(models.size());
+    std::ranges::transform(models, names.begin(), &ListedModel::name);
+    const std::vector<Factor> factors =
+        factors_.empty() ? std::vector<Factor>() : read_factor_table(factors_, names, &console);
+
+    Outputs outputs(force_ ? IfExists::replace : IfExists::refuse);
     const std::vector<fs::path> read = inputs(out_, models, datasets);
-    const OutputFile scores = open_output(out_, read);
-    const OutputFile record = open_output(record_path(), read);
-    std::optional<OutputFile> answers;
+    outputs.open(out_, read);
+    outputs.open(record_path(), read);
+    if (!factors_.empty()) outputs.open(effects_path(), read);
     if (!answers_.empty()) {
-      answers = open_output(answers_, inputs(answers_, models, datasets));
-      check_answers(*answers, {scores.target(), record.target()}, datasets);
+      require_analogies(datasets);
+      outputs.open(answers_, inputs(answers_, models, datasets));
     }
 
     const eval::Resources resources = {.gpus = device.gpus,
                                        .threads = threads_.value_or(available_cores()),
                                        .memory = memory_.value_or(default_working_memory()),
-                                       .reading = {accept_row_count_, scores.folder()}};
+                                       .reading = {accept_row_count_, outputs.folder_of(out_)}};
     const eval::Origin origin = {version_line(), command_line,
                                  device.gpus.empty() ? "cpu" : comma_list(device.names)};
     console.note(fmt::format("Scoring {} on {}, with {}{}", counted(models.size(), "model"),
@@ -126,19 +163,28 @@ class EvalCommand final : public Command {
     const eval::Evaluation evaluation =
         eval::evaluate(models, std::move(datasets), policy_, resources, console);
 
-    write_text(scores, [&](std::ostream& file) { eval::write_scores(evaluation, file); });
-    write_text(record, [&](std::ostream& file) { eval::write_record(evaluation, origin, file); });
-    if (answers) {
-      write_text(*answers, [&](std::ostream& file) { eval::write_answers(evaluation, file); });
+    outputs.write(out_, [&](std::ostream& file) { eval::write_scores(evaluation, file); });
+    outputs.write(record_path(),
+                  [&](std::ostream& file) { eval::write_record(evaluation, origin, file); });
+    if (!answers_.empty()) {
+      outputs.write(answers_, [&](std::ostream& file) { eval::write_answers(evaluation, file); });
+    }
+    std::string tables = eval::score_tables(evaluation);
+    if (!factors_.empty()) {
+      const FactorAnalysis analysis = analyse_factors(names, factors, evaluation.main_scores());
+      outputs.write(effects_path(), [&](std::ostream& file) { file << factors_csv(analysis); });
+      tables += '\n' + factor_tables(analysis);
+    } else if (std::error_code unknown; fs::exists(effects_path(), unknown)) {
+      console.warning(effects_path().string() + " is from an earlier run, not from these scores");
     }
     if (quiet_) return;
-    print(fmt::format("{}Wrote {}{} and {} after {}\n", eval::score_tables(evaluation),
-                      out_.string(), answers ? ", " + answers_.string() : "",
-                      record_path().string(), duration(stopwatch.lap())));
+    print(fmt::format("{}Wrote {} after {}\n", tables, comma_list(outputs.written()),
+                      duration(stopwatch.lap())));
   }
 
  private:
   fs::path record_path() const { return fs::path(out_) += ".json"; }
+  fs::path effects_path() const { return fs::path(out_).replace_extension(".factors.csv"); }
 
   void check_options() const {
     if (models_.empty() || tasks_.empty()) {
@@ -157,7 +203,7 @@ class EvalCommand final : public Command {
   std::vector<fs::path> inputs(const fs::path& out, std::span<const ListedModel> models,
                                std::span<const datasets::Dataset> datasets) const {
     std::vector<fs::path> files = model_files(models, out);
-    files.insert(files.end(), {models_, tasks_});
+    files.insert(files.end(), {models_, tasks_, factors_});
     for (const datasets::Dataset& dataset : datasets) {
       const fs::path& path = dataset.source.path;
       files.insert(files.end(), {path, dataset.source.answers.value_or("")});
@@ -173,16 +219,7 @@ class EvalCommand final : public Command {
     return files;
   }
 
-  OutputFile open_output(const fs::path& path, std::span<const fs::path> inputs) const {
-    refuse_input_as_output(path, inputs);
-    return {path, force_ ? IfExists::replace : IfExists::refuse};
-  }
-
-  void check_answers(const OutputFile& answers, const std::vector<fs::path>& other_outputs,
-                     std::span<const datasets::Dataset> datasets) const {
-    if (std::ranges::count(other_outputs, answers.target()) > 0) {
-      throw input_error(answers_, "--out writes this file too", "choose another --answers");
-    }
+  void require_analogies(std::span<const datasets::Dataset> datasets) const {
     const auto task = [](const datasets::Dataset& dataset) { return dataset.source.task; };
     if (std::ranges::count(datasets, datasets::Task::analogy, task) == 0) {
       throw input_error(tasks_, "it lists no analogies, so there is nothing for --answers",
@@ -194,6 +231,7 @@ class EvalCommand final : public Command {
   fs::path tasks_;
   fs::path out_ = "scores.csv";
   fs::path answers_;
+  fs::path factors_;
   eval::Policy policy_;
   bool accept_row_count_ = false;
   std::string device_ = "auto";

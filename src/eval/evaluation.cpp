@@ -151,6 +151,18 @@ class Evaluator {
 
 }  // namespace
 
+std::vector<DatasetScores> Evaluation::main_scores() const {
+  std::vector<DatasetScores> scores(datasets.size());
+  for (std::size_t i = 0; i < datasets.size(); ++i) {
+    scores[i].dataset = datasets[i].source.name;
+    scores[i].metric = metrics_of(datasets[i].source.task).front();
+    for (const ScoredModel& scored : models) {
+      scores[i].by_model.push_back(scored.outcomes[i].whole.values.front());
+    }
+  }
+  return scores;
+}
+
 Evaluation evaluate(std::span<const ListedModel> models, std::vector<datasets::Dataset> datasets,
                     const Policy& policy, const Resources& resources, Observer& observer) {
   Evaluation evaluation = {policy, std::move(datasets), std::vector<ScoredModel>(models.size())};

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/factors.hpp"
 #include "datasets/dataset.hpp"
 #include "eval/policy.hpp"
 #include "eval/scorers.hpp"
@@ -32,6 +33,9 @@ struct Evaluation {
   Policy policy;
   std::vector<datasets::Dataset> datasets;
   std::vector<ScoredModel> models;
+
+  /// Each dataset's scores by its task's first metric.
+  std::vector<DatasetScores> main_scores() const;
 };
 
 /// Scores every model on every dataset. All the models are indexed, and the memory and disk are

@@ -184,6 +184,7 @@ void write_answers(const Evaluation& evaluation, std::ostream& csv) {
 
 void write_record(const Evaluation& evaluation, const Origin& origin, std::ostream& json) {
   std::vector<std::string> models;
+  models.reserve(evaluation.models.size());
   for (const auto& [listed, model, words_used, outcomes] : evaluation.models) {
     models.push_back(fmt::format(
         R"({{"name": {}, "path": {}, "geometry": "{}", "fingerprint": "{:016x}", "words_used": {}}})",

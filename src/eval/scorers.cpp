@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "cpu/ranker.hpp"
+#include "analysis/rank_tests.hpp"
 #include "eval/kmeans.hpp"
 
 namespace rsa::eval {
@@ -39,12 +39,6 @@ bool all_finite(std::span<const double> values) {
   return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
 }
 
-std::vector<double> ranks_of(std::span<const double> values) {
-  std::vector<std::int32_t> ranks(values.size());
-  cpu::Ranker().rank(values, ranks);
-  return {ranks.begin(), ranks.end()};
-}
-
 Verdict judge(const Examinee& model, const datasets::RatedPairs& items, const Covered& covered,
               const Scores& /*counts*/) {
   std::vector<double> ratings;
@@ -67,7 +61,7 @@ Verdict judge(const Examinee& model, const datasets::RatedPairs& items, const Co
   }
   if (is_constant(ratings)) return Unscorable{"it covers no two pairs with different ratings"};
   if (is_constant(similarities)) return Unscorable{"it gives all pairs the same similarity"};
-  return std::vector{similarity(Geometry::correlation, ranks_of(ratings), ranks_of(similarities)),
+  return std::vector{rank_correlation(ratings, similarities).rho,
                      similarity(Geometry::correlation, ratings, similarities)};
 }
 
