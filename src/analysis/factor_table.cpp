@@ -21,7 +21,8 @@ constexpr FileKind kFactorFile{"table of factors",
                                16 << 20, 64 << 10};
 
 bool is_missing(std::string_view cell) {
-  return cell.empty() || is_one_of(lowercase(cell), "na n/a #n/a nan null - ?");
+  return cell.empty() ||
+         is_one_of(lowercase(cell), "na n/a #n/a #div/0! #ref! #value! nan null - ?");
 }
 
 // Equal for spellings of one level: 300 and 300.0, or Count and count.
@@ -182,6 +183,18 @@ class FactorReader {
     return rows;
   }
 
+  // A stray full stop or a no-break space would split a level in two.
+  void warn_of_lookalikes(const std::vector<std::string>& levels) const {
+    std::map<std::string, std::string_view> level_by_key;
+    for (const std::string& level : levels) {
+      if (is_number(level) || header_key(level).empty()) continue;
+      const auto [earlier, is_new] = level_by_key.emplace(header_key(level), level);
+      if (is_new) continue;
+      warn(fmt::format("{} and {} look alike, but count as two levels", in_quotes(earlier->second),
+                       in_quotes(level)));
+    }
+  }
+
   Factor factor_in(std::size_t column, const std::vector<const TableRow*>& rows) const {
     Factor factor{header_[column], {}, {}};
     const auto place = [&](std::string_view cell) {
@@ -200,6 +213,7 @@ class FactorReader {
                          in_quotes(level)));
       }
     }
+    warn_of_lookalikes(factor.levels);
     if (std::ranges::all_of(factor.levels, is_number)) {
       std::ranges::sort(factor.levels, {}, [](const std::string& level) {
         return parse_number(level).value_or(Number{}).value;
