@@ -77,12 +77,17 @@ SummaryTable measures_table(std::span<const MeasureAnalysis> analyses) {
   for (const MeasureAnalysis& analysis : analyses) {
     add_column(table, 'r', std::string(analysis.measure.name));
   }
+  bool pairs_differ = false;
   for (std::size_t i = 0; i < analyses.front().buckets.size(); ++i) {
-    add_row(table, {analyses.front().buckets[i].name()});
+    const Agreement& spearman = analyses.front().buckets[i];
+    add_row(table, {spearman.name()});
     for (const MeasureAnalysis& analysis : analyses) {
-      add_row(table, {rounded(analysis.buckets.at(i).over_pairs.mean)});
+      const Summary& pairs = analysis.buckets.at(i).over_pairs;
+      add_row(table, {rounded(pairs.mean)});
+      pairs_differ = pairs_differ || pairs.count != spearman.over_pairs.count;
     }
   }
+  if (pairs_differ) table.note.insert(0, "Not all have a value for the same pairs. ");
   return table;
 }
 

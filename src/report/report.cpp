@@ -27,7 +27,12 @@ std::string file_safe(std::string_view name) {
   return safe;
 }
 
-std::string samples_sentence(const Samples& samples) {
+std::string samples_sentence(const BucketResult& bucket) {
+  const Samples& samples = bucket.samples;
+  if (!bucket.spearman_bound.empty()) {
+    return fmt::format("The whole pool of {} ({}), as one sample.",
+                       counted(samples.pool_size, "word"), samples.pool);
+  }
   const std::string drawn = fmt::format("{} of {}", counted(samples.count(), "sample"),
                                         counted(samples.sample_size, "word"));
   const char* overlap = samples.count() == 1       ? ""
@@ -136,7 +141,7 @@ class Report {
 
   void add_bucket(const Measure& measure, const Agreement& bucket) {
     const std::string name = file_safe(bucket.name());
-    page_.paragraph(samples_sentence(bucket.bucket->samples));
+    page_.paragraph(samples_sentence(*bucket.bucket));
     add(correlation_plot(names_, measure, bucket), measure, "correlations-" + name);
     add(model_map(names_, measure, bucket), measure, "map-" + name);
     page_.table(ranking_table(result_, bucket));

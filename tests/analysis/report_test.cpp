@@ -246,7 +246,8 @@ TEST_F(Commands, SummaryShowsSpearmanInFullUnlessAnotherMeasureIsChosen) {
   EXPECT_THAT(
       printed({"summary", full}),
       testing::AllOf(Mentions("Spearman's rho between", "spearman    knn  spearman_partial\n",
-                              "low-freq      0.375  0.188             0.125\n", "--words"),
+                              "low-freq      0.375  0.188             0.125\n", "--words",
+                              "Not all have a value for the same pairs"),
                      Not(HasSubstr("overlap (4 nearest)"))));
   // The control's own pairs are no fault to warn of.
   EXPECT_THAT(printed({"summary", "--measure", "spearman_partial", "--measure", "KNN", full}),
@@ -281,6 +282,21 @@ TEST_F(Commands, SummaryCountsMantelTests) {
   EXPECT_THAT(cautions(result, analyse(result)), testing::IsEmpty());
   result.method.permutations = 18;
   EXPECT_THAT(cautions(result, analyse(result)), ElementsAre(HasSubstr("no Mantel p can be")));
+}
+
+TEST_F(Commands, ShowTheLargestBoundOfAWholePoolRoundedUp) {
+  Result result = small_result();
+  result.buckets.pop_back();
+  result.method.measures = {"spearman_bound"};
+  result.buckets[0].spearman_bound = {9e-5, 1e-6, 3.01e-5, 1e-6, 0, 2e-6, 3.01e-5, 2e-6, 0};
+  write_result(result, OutputFile(file, IfExists::replace));
+  EXPECT_THAT(printed({"summary", file}), Mentions("sd  error bound\n", " 3.1e-05\n"));
+  EXPECT_THAT(printed({"summary", file, "--csv"}),
+              Mentions("samples,bound\n", ",A,B,0.5,,,,1,1e-06\n"));
+  const auto json = nlohmann::json::parse(printed({"summary", file, "--json"}));
+  EXPECT_EQ(json["buckets"]["high-freq"]["spearman"]["bound"], 3.01e-5);
+  EXPECT_THAT(report::make_report(result, "").back().text,
+              Mentions("The whole pool of 10 words", ">3.1e-05<"));
 }
 
 TEST_F(Commands, SummaryListsWords) {
