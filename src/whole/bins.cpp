@@ -85,8 +85,7 @@ class Fitter {
       range.count = even;
       while (next_bin() < range.first + even) add_bin(0, false);
     } else {
-      list_bins(values);
-      range.count = BinRange::kListed + (next_bin() - range.first);
+      range = index_bins(range.first, list_bins(values));
     }
     bins_.ranges.push_back(range);
   }
@@ -95,29 +94,45 @@ class Fitter {
   bool suit_even_bins(std::span<const T> values, std::uint32_t count) const {
     double error = 0;
     for_each_run(
-        values, [&](T value) { return Finder::even_bin(finder_.place(value), count); },
+        values, [&](T value) { return Finder::part_of(finder_.place(value), count); },
         [&](std::span<const T> bin) { error += lumping_error(static_cast<double>(bin.size())); });
     return error <= static_cast<double>(values.size()) * 4 * per_bin_ * per_bin_ / 3;
   }
 
-  void list_bins(std::span<const T> values) {
+  // Gives the place of the edge of each bin but the first.
+  std::vector<std::uint32_t> list_bins(std::span<const T> values) {
+    std::vector<std::uint32_t> edges;
     add_bin(-INFINITY, false);
     double filled = 0;
     for_each_run(values, std::identity(), [&](std::span<const T> equal) {
       const double value = equal[0];
-      if (is_tie(equal)) {
-        bins_.ties.push_back(value);
-        add_bin(value, true);
-        add_bin(std::nextafter(value, double{INFINITY}), false);
+      const bool tie = is_tie(equal);
+      if (tie || filled >= per_bin_) {
+        add_bin(value, tie);
+        edges.push_back(finder_.place(equal[0]));
         filled = 0;
+      }
+      if (!tie) {
+        filled += static_cast<double>(equal.size());
         return;
       }
-      if (filled >= per_bin_) {
-        add_bin(value, false);
-        filled = 0;
-      }
-      filled += static_cast<double>(equal.size());
+      bins_.ties.push_back(value);
+      add_bin(std::nextafter(value, double{INFINITY}), false);
+      edges.push_back(edges.back());
     });
+    return edges;
+  }
+
+  BinRange index_bins(std::uint32_t first_bin, const std::vector<std::uint32_t>& edges) {
+    const auto parts = static_cast<std::uint32_t>(2 * edges.size() + 1);
+    const BinRange range{static_cast<std::uint32_t>(bins_.part_bins.size()),
+                         BinRange::kListed + parts};
+    std::uint32_t passed = 0;
+    for (std::uint32_t part = 0; part <= parts; ++part) {
+      while (passed < edges.size() && Finder::part_of(edges[passed], parts) < part) ++passed;
+      bins_.part_bins.push_back(first_bin + passed);
+    }
+    return range;
   }
 
   Finder finder_;

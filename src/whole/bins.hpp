@@ -21,7 +21,7 @@ struct Bins {
   /// T is the type that was fitted.
   template <class T>
   BinFinder<T> finder() const {
-    return {ranges.data(), lowest.data(), static_cast<T>(centre)};
+    return {ranges.data(), lowest.data(), part_bins.data(), static_cast<T>(centre)};
   }
 
   std::size_t size() const { return lowest.size(); }
@@ -29,6 +29,7 @@ struct Bins {
   double centre = 0;
   std::vector<BinRange> ranges;
   std::vector<double> lowest;
+  std::vector<std::uint32_t> part_bins;
   std::vector<bool> takes_one_value;  ///< Per bin.
   std::vector<double> ties;           ///< The values that were common enough for a bin each.
 };

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <bit>
 #include <mutex>
+#include <numeric>
 #include <utility>
 
 #include "core/buffer.hpp"
@@ -88,31 +89,81 @@ struct Strip {
   }
 };
 
-// The places come first, since their loop is one that the compiler vectorises.
-template <class T, class Use>
-void for_each_bin(const Strip<T>& strip, T* cells, std::size_t stride, BinFinder<T> finder,
-                  std::uint32_t* places, Use use) {
-  strip.finish(cells, stride, [&](std::span<const T> values) {
-    for (std::size_t i = 0; i < values.size(); ++i) places[i] = finder.place(values[i]);
+// Finds the bins of a row's cells, as BinFinder::bin() would. One cell's steps each wait for the
+// cache, so each is a short loop over all the cells, free of branches.
+class RowBins {
+ public:
+  template <class T>
+  std::span<const std::uint32_t> find(std::span<const T> values, const Bins& of) {
+    const BinFinder<T> finder = of.finder<T>();
     const std::size_t count = values.size();
+    for (auto* array : {&bins_, &open_, &candidates_})
+      array->resize(std::max(array->size(), count));
+    std::uint32_t* const bins = bins_.data();
+    for (std::size_t i = 0; i < count; ++i) bins[i] = finder.place(values[i]);
+    const auto to_part = [&](std::size_t i) {
+      const BinRange range = finder.ranges[bins[i] >> finder.kOffsetBits];
+      bins[i] = finder.part_in(range, bins[i]);
+      return range.is_listed();
+    };
+    if (of.part_bins.empty()) {
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i) use(finder.bin(values[i], places[i]));
+      for (std::size_t i = 0; i < count; ++i) to_part(i);
+      return {bins, count};
+    }
+
+    open_count_ = count;
+    std::iota(open_.begin(), open_.end(), 0);
+    keep_open(to_part);
+    std::uint32_t* const left = candidates_.data();
+    const auto narrow_to = [&](std::size_t i, auto candidates) {
+      bins[i] = candidates.first;
+      left[i] = candidates.count;
+      return candidates.count > 1;
+    };
+    keep_open([&](std::size_t i) { return narrow_to(i, finder.candidates(bins[i])); });
+    while (open_count_ > 0) {
+      keep_open([&](std::size_t i) {
+        return narrow_to(i, finder.halve({bins[i], left[i]}, values[i]));
+      });
+    }
+    return {bins, count};
+  }
+
+ private:
+  // Takes a step for each cell that is still open, and keeps those for which that gives true.
+  template <class Step>
+  void keep_open(Step step) {
+    std::uint32_t* const open = open_.data();
+    std::size_t kept = 0;
+    for (const std::uint32_t cell : std::span(open, open_count_)) {
+      open[kept] = cell;
+      kept += step(cell) ? 1 : 0;
+    }
+    open_count_ = kept;
+  }
+
+  std::vector<std::uint32_t> bins_;
+  std::vector<std::uint32_t> candidates_;
+  std::vector<std::uint32_t> open_;
+  std::size_t open_count_ = 0;
+};
+
+template <class T>
+RSA_PER_PROCESSOR void count_strip(const Strip<T>& strip, T* cells, std::size_t stride,
+                                   const Bins& bins, RowBins& row, std::uint32_t* counts) {
+  strip.finish(cells, stride, [&](std::span<const T> values) {
+    for (const std::uint32_t bin : row.find(values, bins)) ++counts[bin];
   });
 }
 
 template <class T>
-RSA_PER_PROCESSOR void count_strip(const Strip<T>& strip, T* cells, std::size_t stride,
-                                   BinFinder<T> finder, std::uint32_t* places,
-                                   std::uint32_t* counts) {
-  for_each_bin(strip, cells, stride, finder, places, [=](std::uint32_t bin) { ++counts[bin]; });
-}
-
-template <class T>
 RSA_PER_PROCESSOR void rank_strip(const Strip<T>& strip, T* cells, std::size_t stride,
-                                  BinFinder<T> finder, std::uint32_t* places,
-                                  const std::int32_t* table, std::int32_t* ranks) {
-  for_each_bin(strip, cells, stride, finder, places,
-               [&](std::uint32_t bin) { *ranks++ = table[bin]; });
+                                  const Bins& bins, RowBins& row, const std::int32_t* table,
+                                  std::int32_t* ranks) {
+  strip.finish(cells, stride, [&](std::span<const T> values) {
+    for (const std::uint32_t bin : row.find(values, bins)) *ranks++ = table[bin];
+  });
 }
 
 std::size_t most_bins(const TileWork& work) {
@@ -181,7 +232,7 @@ class CpuTiles final : public TileEngine {
   struct Worker {
     Buffer cells;
     Buffer ranks;
-    std::vector<std::uint32_t> places;
+    RowBins row;
     std::vector<std::uint32_t> counts;
   };
 
@@ -218,7 +269,6 @@ class CpuTiles final : public TileEngine {
   template <class Use>
   void with_products(std::size_t model, const Task& task, Worker& worker, Use use) const {
     const PoolModel& source = work_.models[model];
-    worker.places.resize(work_.block_words);
     const auto make = [&]<class T>(const BlockRows<T>& rows) {
       const Strip<T> strip{rows, std::get<BlockRows<T>>(task.column.models[model]), source.rule(),
                            task.top};
@@ -231,7 +281,7 @@ class CpuTiles final : public TileEngine {
         work_.pool.read_dissimilarities(model, task.rows.first + task.top, task.column.first,
                                         stride, {cells, strip.height() * stride});
       }
-      use(strip, cells, stride, source.bins().finder<T>(), worker.places.data());
+      use(strip, cells, stride, source.bins(), worker.row);
     };
     std::visit(make, task.rows.models[model]);
   }

@@ -23,6 +23,7 @@ constexpr std::size_t kMiB = std::size_t{1} << 20;
 struct ModelArrays {
   BinRange* ranges;
   double* lowest;
+  std::uint32_t* part_bins;
   unsigned long long* counts;
   std::int32_t* table;
 };
@@ -36,8 +37,9 @@ struct Layout {
     for (const PoolModel& model : work.models) {
       const std::size_t bins = model.bins().size();
       models.push_back({device.take<BinRange>(model.bins().ranges.size()),
-                        device.take<double>(bins), device.take<unsigned long long>(bins),
-                        device.take<std::int32_t>(bins)});
+                        device.take<double>(bins),
+                        device.take<std::uint32_t>(model.bins().part_bins.size()),
+                        device.take<unsigned long long>(bins), device.take<std::int32_t>(bins)});
     }
     bytes = device.bytes();
   }
@@ -73,6 +75,7 @@ class GpuTiles final : public TileEngine {
       const Bins& bins = work.models[model].bins();
       send(bins.ranges, layout_.models[model].ranges);
       send(bins.lowest, layout_.models[model].lowest);
+      send(bins.part_bins, layout_.models[model].part_bins);
       gpu::clear(layout_.models[model].counts, bins.size(), stream());
     }
   }
@@ -187,7 +190,8 @@ class GpuTiles final : public TileEngine {
         }
         const ModelArrays& arrays = layout_.models[model];
         use(model, tile,
-            BinFinder<T>{arrays.ranges, arrays.lowest, static_cast<T>(source.bins().centre)});
+            BinFinder<T>{arrays.ranges, arrays.lowest, arrays.part_bins,
+                         static_cast<T>(source.bins().centre)});
       };
       std::visit(make, rows.models[model]);
     }

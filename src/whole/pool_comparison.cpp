@@ -22,10 +22,10 @@ namespace {
 
 constexpr std::size_t kMiB = std::size_t{1} << 20;
 
-// What is kept of a model throughout. Each bin has an edge, a rank, and its count in the engine, in
-// the tally and twice more while that is saved.
+// What is kept of a model throughout. Each bin has an edge, two parts, a rank, and its count in the
+// engine, in the tally and twice more while that is saved.
 std::size_t lasting_memory(std::size_t words, std::size_t bins) {
-  return words * sizeof(std::uint32_t) + BinFinder<double>::kRanges * sizeof(BinRange) + bins * 48;
+  return words * sizeof(std::uint32_t) + BinFinder<double>::kRanges * sizeof(BinRange) + bins * 56;
 }
 
 std::size_t survey_memory(const StudyShape& shape, std::size_t words) {
