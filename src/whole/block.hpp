@@ -5,27 +5,27 @@
 #include <variant>
 #include <vector>
 
+#include "whole/paged_vector.hpp"
+
 namespace rsa::whole {
 
 /// Numbers in lists: list i is from starts[i] up to starts[i + 1], by ascending place.
 template <class T>
 struct Lists {
-  std::vector<std::uint32_t> starts;
-  std::vector<std::uint32_t> places;
-  std::vector<T> values;
+  PagedVector<std::uint32_t> starts;
+  PagedVector<std::uint32_t> places;
+  PagedVector<T> values;
 };
 
 /// One model's operands for some words of a pool. A word's are the same in whatever company.
 template <class T>
 struct BlockRows {
-  using Number = T;
-
   /// Per word, the pool's first word that has its vector, or kNoRow if no other word has.
   std::vector<std::uint32_t> originals;
   std::vector<T> terms;
   std::size_t dim = 0;
   /// words x dim, then zero rows up to a whole strip. Of a sparse model, the common columns.
-  std::vector<T> dense;
+  PagedVector<T> dense;
   /// A sparse model's other columns, numbered among themselves, in two orders.
   Lists<T> rare_by_word;
   Lists<T> rare_by_column;

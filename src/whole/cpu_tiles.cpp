@@ -19,8 +19,13 @@ namespace {
 using cpu::kStripRows;
 
 template <class T>
-const T* pack(const BlockRows<T>& rows, Buffer& memory) {
-  T* const panels = memory.take<T>(rows.dense.size()).data();
+const T* pack(const BlockRows<T>& rows, PagedVector<std::byte>& memory) {
+  constexpr std::size_t kAlignment = 64;
+  const std::size_t bytes = rows.dense.size() * sizeof(T);
+  memory.resize(bytes + kAlignment);
+  void* start = memory.data();
+  std::size_t room = memory.size();
+  T* const panels = static_cast<T*>(std::align(kAlignment, bytes, start, room));
   for (std::size_t at = 0; at < rows.dense.size(); at += kStripRows * rows.dim) {
     cpu::pack_panels(&rows.dense[at], rows.dim, panels + at);
   }
@@ -237,7 +242,7 @@ class CpuTiles final : public TileEngine {
   };
 
   struct Panels {
-    Buffer memory;
+    PagedVector<std::byte> memory;
     const void* packed = nullptr;
   };
 
@@ -337,11 +342,11 @@ std::unique_ptr<TileEngine> make_cpu_tiles(const TileWork& work, std::size_t thr
 }
 
 template <class T>
-std::vector<T> cells_within(const BlockRows<T>& rows, const CellRule& rule) {
-  Buffer panel_memory;
+PagedVector<T> cells_within(const BlockRows<T>& rows, const CellRule& rule) {
+  PagedVector<std::byte> panel_memory;
   Buffer cell_memory;
   const T* const panels = pack(rows, panel_memory);
-  std::vector<T> triangle;
+  PagedVector<T> triangle;
   triangle.reserve(cell_count(rows.words()));
   for (std::size_t top = 0; top < rows.words(); top += kStripRows) {
     const Strip<T> strip{rows, rows, rule, top};
@@ -355,7 +360,7 @@ std::vector<T> cells_within(const BlockRows<T>& rows, const CellRule& rule) {
   return triangle;
 }
 
-template std::vector<float> cells_within(const BlockRows<float>&, const CellRule&);
-template std::vector<double> cells_within(const BlockRows<double>&, const CellRule&);
+template PagedVector<float> cells_within(const BlockRows<float>&, const CellRule&);
+template PagedVector<double> cells_within(const BlockRows<double>&, const CellRule&);
 
 }  // namespace rsa::whole

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <vector>
 
 #include "whole/tile_engine.hpp"
 
@@ -18,6 +17,6 @@ std::unique_ptr<TileEngine> make_cpu_tiles(const TileWork& work, std::size_t thr
 
 /// The cells above the diagonal in row order, with the bits that they have in any tile.
 template <class T>
-std::vector<T> cells_within(const BlockRows<T>& rows, const CellRule& rule);
+PagedVector<T> cells_within(const BlockRows<T>& rows, const CellRule& rule);
 
 }  // namespace rsa::whole

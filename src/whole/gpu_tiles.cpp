@@ -137,8 +137,8 @@ class GpuTiles final : public TileEngine {
   void select() const { check(cudaSetDevice(device_), "being selected"); }
 
   // The array is pageable, so it has been read when this returns.
-  template <class T>
-  const T* send(const std::vector<T>& array, T* to) {
+  template <class T, class Allocator>
+  const T* send(const std::vector<T, Allocator>& array, T* to) {
     if (array.empty()) return to;
     check(cudaMemcpyAsync(to, array.data(), array.size() * sizeof(T), cudaMemcpyHostToDevice,
                           stream()),
@@ -149,7 +149,7 @@ class GpuTiles final : public TileEngine {
   const Slot& hold(const Block& block, Slot& slot) {
     if (slot.block == block.number) return slot;
     gpu::Carver device(slot.memory.get());
-    const auto place = [&]<class T>(const std::vector<T>& array) {
+    const auto place = [&]<class T, class Allocator>(const std::vector<T, Allocator>& array) {
       return send(array, device.take<T>(array.size()));
     };
     const auto place_lists = [&]<class T>(const Lists<T>& lists) {

@@ -73,7 +73,7 @@ class Probe {
       const std::span words = words_.subspan(first, std::min(at_once, words_.size() - first));
       const auto wide = cells_within(rows.load<double>(words), rows.rule<double>());
       const auto narrow = in_float32_too ? cells_within(rows.load<float>(words), rows.rule<float>())
-                                         : std::vector<float>(wide.size());
+                                         : PagedVector<float>(wide.size());
       for_each_pair(words.size(), group_, [&](std::size_t i, std::size_t j) {
         const std::size_t cell = cell_of(i, j, words.size());
         cells_.push_back({.wide = wide[cell], .narrow = narrow[cell]});
@@ -82,8 +82,8 @@ class Probe {
   }
 
   template <class T>
-  std::vector<T> sorted(T ProbeCell::*value) const {
-    std::vector<T> values(cells_.size());
+  PagedVector<T> sorted(T ProbeCell::*value) const {
+    PagedVector<T> values(cells_.size());
     std::ranges::transform(cells_, values.begin(), value);
     if (!std::ranges::is_sorted(values)) std::ranges::sort(values);
     return values;
@@ -116,7 +116,7 @@ class Probe {
 
   std::span<const std::uint32_t> words_;
   std::size_t group_;
-  std::vector<ProbeCell> cells_;
+  PagedVector<ProbeCell> cells_;
 };
 
 }  // namespace

@@ -10,7 +10,14 @@
 namespace rsa::whole {
 namespace {
 
-constexpr std::size_t kPieceWords = cpu::kStripRows;
+// The centring is chosen for so many words, and then widened.
+constexpr std::size_t kFirstWords = 96;
+
+// How many words are read at once: few enough to stay in the level-2 cache.
+std::size_t piece_words(const ModelShape& shape) {
+  constexpr std::size_t kNumbers = 1 << 15;
+  return std::clamp<std::size_t>(kNumbers / shape.dim, 1, kFirstWords);
+}
 
 // Any words of a pool, as a sample.
 class SomeWords final : public SampleRows {
@@ -63,12 +70,13 @@ std::uint64_t hash_of(const DistinctRows& rows, std::size_t row) {
 
 template <class T>
 Lists<T> transpose(const Lists<T>& lists, std::size_t places) {
-  Lists<T> turned{std::vector<std::uint32_t>(places + 1),
-                  std::vector<std::uint32_t>(lists.places.size()),
-                  std::vector<T>(lists.values.size())};
+  Lists<T> turned;
+  turned.starts.resize(places + 1);
+  turned.places.resize(lists.places.size());
+  turned.values.resize(lists.values.size());
   for (const std::uint32_t place : lists.places) ++turned.starts[place + 1];
   std::partial_sum(turned.starts.begin(), turned.starts.end(), turned.starts.begin());
-  std::vector<std::uint32_t> next = turned.starts;
+  PagedVector<std::uint32_t> next = turned.starts;
   for (std::uint32_t list = 0; list + 1 < lists.starts.size(); ++list) {
     for (std::size_t from = lists.starts[list]; from < lists.starts[list + 1]; ++from) {
       const std::size_t to = next[lists.places[from]]++;
@@ -83,9 +91,8 @@ Lists<T> transpose(const Lists<T>& lists, std::size_t places) {
 
 std::size_t PoolRows::scratch_memory(const ModelShape& shape) {
   if (shape.geometry == Geometry::precomputed) return 0;
-  // A sparse file's rows touch no more of their buffers than they fill.
-  const std::size_t numbers = kPieceWords * shape.dim / (shape.sparse ? 4 : 1);
-  return numbers * (sizeof(double) + sizeof(std::uint32_t)) + (std::size_t{1} << 20);
+  const std::size_t numbers = (piece_words(shape) + 2) * shape.dim;
+  return 2 * numbers * (sizeof(double) + sizeof(std::uint32_t));
 }
 
 PoolRows::PoolRows(const SampleRows& pool, std::size_t model, const ModelShape& shape,
@@ -100,7 +107,7 @@ PoolRows::PoolRows(const SampleRows& pool, std::size_t model, const ModelShape& 
   if (is_precomputed()) return;
   DistinctRows rows;
   StageTimes unused;
-  const std::span some = shuffled.first(std::min(kPieceWords, shuffled.size()));
+  const std::span some = shuffled.first(std::min(kFirstWords, shuffled.size()));
   rows.load(SomeWords(pool, some, shape.dim), model, shape, unused);
   sparse_ = rows.is_sparse();
   std::apply([&](auto&... operands) { (operands.choose(rows), ...); }, operands_);
@@ -118,10 +125,10 @@ void PoolRows::survey(const Grid& grid) {
   std::vector<std::uint32_t> uses(sparse_ ? shape_.dim : 0);
   std::size_t entries = 0;
   DistinctRows rows;
-  for (std::size_t first = 0; first < words; first += kPieceWords) {
-    load_distinct(std::span(originals_).subspan(first, std::min(kPieceWords, words - first)), rows);
+  const std::size_t piece = piece_words(shape_);
+  for (std::size_t first = 0; first < words; first += piece) {
+    load_distinct(std::span(originals_).subspan(first, std::min(piece, words - first)), rows);
     std::apply([&](auto&... operands) { (operands.widen(rows), ...); }, operands_);
-    if (first % block_words_ == 0) entries = 0;
     for (std::size_t i = 0; i < rows.words(); ++i) {
       const std::uint32_t row = rows.row_of_word()[i];
       hashes[first + i] = hash_of(rows, row);
@@ -130,6 +137,7 @@ void PoolRows::survey(const Grid& grid) {
         ++facts_.zero_rows;
       }
       if (!sparse_) continue;
+      if ((first + i) % block_words_ == 0) entries = 0;
       for (const std::uint32_t column : rows.columns(row)) ++uses[column];
       most_entries_ = std::max(most_entries_, entries += rows.length(row));
     }
@@ -183,13 +191,14 @@ BlockRows<T> PoolRows::load(std::span<const std::uint32_t> words) const {
   std::vector<T> values(sparse_ ? shape_.dim : 0);
   Operands<T> operands = std::get<Operands<T>>(operands_);
   DistinctRows rows;
+  const std::size_t piece = piece_words(shape_);
   for (std::size_t word = 0; word < words.size(); ++word) {
-    if (word % kPieceWords == 0) {
-      const std::size_t count = std::min(kPieceWords, words.size() - word);
+    if (word % piece == 0) {
+      const std::size_t count = std::min(piece, words.size() - word);
       load_distinct(std::span(sources).subspan(word, count), rows);
       operands.turn_to(rows);
     }
-    const std::uint32_t row = rows.row_of_word()[word % kPieceWords];
+    const std::uint32_t row = rows.row_of_word()[word % piece];
     T* const dense = block.dense.data() + word * block.dim;
     block.terms[word] = operands.terms()[row];
     operands.write_row(row, sparse_ ? values.data() : dense);

@@ -15,7 +15,7 @@ namespace rsa::whole {
 /// all of them, and makes the operands of any words on demand.
 class PoolRows {
  public:
-  /// The most bytes that the constructor or load() takes for a while, besides the result.
+  /// The most bytes that load() takes for a while, besides the result.
   static std::size_t scratch_memory(const ModelShape& shape);
 
   /// Reads every row once. `shuffled` are the pool's words in a random order. `pool` must
