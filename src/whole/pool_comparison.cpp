@@ -208,7 +208,7 @@ void PoolComparison::sweep(std::size_t pass, const Work& work, const Save& save)
       fmt::format("pass {} of 2 over {}", pass + 1, in_quotes(settings_.name));
   observer_.progress(stage, 0, total);
   const std::size_t most_tiles =
-      std::min(Tiles::kMost, settings_.gpus.empty() ? 8 * settings_.threads : 32 * engines_.size());
+      std::min(Tiles::kMost, settings_.gpus.empty() ? 4 * settings_.threads : 32 * engines_.size());
   const auto save_and_throw = [&](const std::exception_ptr& failure) {
     save_state(save);
     std::rethrow_exception(failure);
