@@ -73,7 +73,7 @@ void warn_of_wide_bounds(const Result& study, Observer& observer) {
     const auto pair = static_cast<std::size_t>(widest - bounds.begin());
     observer.warning(fmt::format(
         "in bucket {}, rho of {} and {} may be up to {:.2e} from its exact value\n"
-        "  too many similarities fell in one bin; rsa-gpu summary --pairs gives each pair's bound",
+        "  too many similarities fell in one bin; spearman_bound has each pair's figure",
         in_quotes(bucket.samples.bucket), in_quotes(study.models[pair / models]),
         in_quotes(study.models[pair % models]), *widest));
   }

@@ -80,6 +80,11 @@ class GpuTiles final : public TileEngine {
     }
   }
 
+  ~GpuTiles() override {
+    cudaSetDevice(device_);
+    cudaStreamSynchronize(stream());
+  }
+
   std::size_t room() const override { return rows_.size(); }
 
   void count(const Tiles& tiles) override {

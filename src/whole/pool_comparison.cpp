@@ -265,7 +265,7 @@ BoundedComparison PoolComparison::run(const Save& save) && {
   };
   clock_.lap();
   // Each GPU has a thread that waits for it.
-  with_threads(settings_.threads + (settings_.gpus.empty() ? 0 : engines_.size()), [&] {
+  with_threads(std::max(settings_.threads, engines_.size()), [&] {
     sweep(0, count, save);
     for (const auto& engine : engines_) engine->hand_over(tally_.histograms);
     for (std::size_t model = 0; model < models_.size(); ++model) {

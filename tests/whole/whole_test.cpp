@@ -377,7 +377,7 @@ TEST_F(WholeStudy, ResumesWithinABucket) {
 
 TEST_F(WholeStudy, RefusesWhatNeedsSamples) {
   write(50);
-  const auto refusal_with = [&](auto field, auto value) {
+  const auto refusal_with = [&](auto field, const auto& value) {
     StudyOptions changed = options;
     changed.*field = value;
     return refusal([&] { run_study(changed, heard); });
