@@ -21,6 +21,7 @@ namespace rsa::whole {
 namespace {
 
 constexpr std::size_t kMiB = std::size_t{1} << 20;
+constexpr double kMostSecondsBetweenSaves = 60;  // They come sooner at first.
 
 // What is kept of a model throughout. Each bin has an edge, two parts, a rank, and its count in the
 // engine, in the tally and twice more while that is saved.
@@ -136,7 +137,8 @@ std::size_t PoolComparison::share_out_memory(const StudyShape& shape) {
   }
   settings_.threads = std::min(settings_.threads, (settings_.memory - fixed) / per_thread);
   fixed += settings_.threads * per_thread;
-  const std::size_t band = 1 + std::min((settings_.memory - fixed) / block, held_.size() - 1);
+  const std::size_t band =
+      std::min({1 + (settings_.memory - fixed) / block, held_.size(), settings_.most_held});
   host_memory_ = std::max(host_memory_, fixed + (band - 1) * block);
   return band;
 }
@@ -196,7 +198,7 @@ void PoolComparison::save_state(const Save& save) {
   for (const auto& engine : engines_) engine->hand_over(tally_.histograms);
   if (save && unsaved_seconds_ > 0) save(tally_.state());
   unsaved_seconds_ = 0;
-  seconds_between_saves_ *= 2;
+  seconds_between_saves_ = std::min(2 * seconds_between_saves_, kMostSecondsBetweenSaves);
   clock_.lap();
 }
 
@@ -240,9 +242,7 @@ void PoolComparison::sweep(std::size_t pass, const Work& work, const Save& save)
       done[column] = static_cast<std::uint32_t>(end);
       unsaved_seconds_ += clock_.lap();
       if (failure) save_and_throw(failure);
-      if (unsaved_seconds_ >= std::min(seconds_between_saves_, settings_.longest_unsaved.count())) {
-        save_state(save);
-      }
+      if (unsaved_seconds_ >= seconds_between_saves_) save_state(save);
       observer_.progress(stage, finished += tiles.rows.size(), total);
       if (observer_.stop_requested()) save_and_throw(std::make_exception_ptr(Stopped("stopped")));
       if (end < end_of(column)) continue;

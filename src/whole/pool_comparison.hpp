@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -21,10 +20,9 @@ struct Settings {
   std::string name = {};       ///< Of the pool, for messages.
   std::vector<int> gpus = {};  ///< None means the CPU.
   std::size_t threads = 1;
-  std::size_t memory = SIZE_MAX;  ///< Bytes of working buffers on the host.
-  std::optional<Grid> grid = {};  ///< Unset: the device's own.
-  /// Saves come sooner at first.
-  std::chrono::duration<double> longest_unsaved = std::chrono::minutes(1);
+  std::size_t memory = SIZE_MAX;     ///< Bytes of working buffers on the host.
+  std::optional<Grid> grid = {};     ///< Unset: the device's own.
+  std::size_t most_held = SIZE_MAX;  ///< Blocks, however many the memory has room for.
 };
 
 struct BoundedComparison {

@@ -114,7 +114,7 @@ void two_common_rows(Matrix& rows, Random& random) {
   }
 }
 
-// The first words are all in the cone, so the survey has to take back its first choice.
+// The words that the survey starts from are all in the cone, so it has to change its choice.
 void last_outside_the_cone(Matrix& rows, Random& random) {
   distort::cone<5000>(rows, random);
   distort::scale(rows.back(), -1e6);
@@ -140,6 +140,8 @@ TEST(WholePool, MatchesExactRanksFromAProbe) {
   Matrix sparse = pool.rows(0);
   distort::sparse(sparse, random);
   pool.add_sparse(sparse);
+  const std::vector<std::uint32_t> order = whole::shuffled_words(pool.words());
+  ASSERT_GT(std::ranges::find(order, pool.words() - 1) - order.begin(), 100);
   const Comparison exact = cpu::make_engines(pool.shape(), 1)[0]->compare(pool);
 
   Observer silent;
@@ -199,16 +201,17 @@ std::size_t least_memory(const HeldSample& pool, Settings settings) {
 }
 
 TEST(WholePool, HasTheSameBitsWhateverTheThreadsMemoryAndInterruptions) {
-  // Wide enough that the least memory holds only some of the blocks.
-  const HeldSample pool = pool_of(300, 1500, {{"", distort::none}, {"", two_common_rows}});
+  const HeldSample pool = pool_of(400, 8, {{"", distort::none}, {"", two_common_rows}});
   const BoundedComparison unbroken = compare(pool, {.threads = 3, .grid = kSmallGrid});
   const std::size_t least = least_memory(pool, {.grid = kSmallGrid});
   std::string saved;
   for (std::size_t run = 0;; ++run) {
     Interrupter observer;
     observer.steps_left = 3;
-    const Settings settings = {
-        .threads = 1 + run % 3, .memory = run % 2 == 0 ? least : SIZE_MAX, .grid = kSmallGrid};
+    const Settings settings = {.threads = 1 + run % 3,
+                               .memory = run % 2 == 0 ? least : SIZE_MAX,
+                               .grid = kSmallGrid,
+                               .most_held = 1 + (run + 1) % 4};
     PoolComparison comparison(pool, pool.shape(), settings, observer);
     EXPECT_LE(comparison.host_memory(), settings.memory);
     ASSERT_EQ(comparison.resume(saved), run > 0);
@@ -273,7 +276,7 @@ TEST_F(WholeOnGpu, GivesTiedCellsTheBitsOfTheCpu) {
 
 TEST_F(WholeOnGpu, MultipliesOtherCellsWithCublasAndResumes) {
   const HeldSample pool = pool_of(520, 12, {{"", distort::none}, {"", distort::two_cones}});
-  const Settings settings = {.gpus = {0}, .grid = whole::Grid{192, 6}};
+  const Settings settings = {.gpus = {0}, .grid = whole::Grid{192, 6}, .most_held = 2};
   Interrupter observer;
   observer.steps_left = 2;
   std::string saved;
