@@ -36,8 +36,8 @@ std::string word2vec_file(bool binary) {
   return file;
 }
 
-struct Rig {
-  explicit Rig(bool binary) : wanted(kRows), rows(kStageWords * kDim) {
+struct FileRig {
+  explicit FileRig(bool binary) : wanted(kRows), rows(kStageWords * kDim) {
     source.path = folder.write("model", word2vec_file(binary));
     index();
     std::iota(wanted.begin(), wanted.end(), 0);
@@ -60,9 +60,9 @@ struct Rig {
   std::vector<float> rows;
 };
 
-StageCase timing(std::string name, bool binary, void (Rig::*stage)()) {
+StageCase timing(std::string name, bool binary, void (FileRig::*stage)()) {
   return {std::move(name), [=]() -> StageCase::Run {
-            return [stage, rig = std::make_shared<Rig>(binary)] {
+            return [stage, rig = std::make_shared<FileRig>(binary)] {
               return seconds([&] { (*rig.*stage)(); });
             };
           }};
@@ -82,10 +82,10 @@ StageCase preparing(const StageInput& input) {
 }  // namespace
 
 std::vector<StageCase> read_stage_cases() {
-  return {timing("read/index-10000-rows/text", false, &Rig::index),
-          timing("read/index-10000-rows/binary", true, &Rig::index),
-          timing("read/rows/text", false, &Rig::read),
-          timing("read/rows/binary", true, &Rig::read),
+  return {timing("read/index-10000-rows/text", false, &FileRig::index),
+          timing("read/index-10000-rows/binary", true, &FileRig::index),
+          timing("read/rows/text", false, &FileRig::read),
+          timing("read/rows/binary", true, &FileRig::read),
           preparing(product_inputs().front()),
           preparing(product_inputs().back())};
 }

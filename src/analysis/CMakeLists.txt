@@ -16,6 +16,3 @@ rsa_library(analysis
   summary_tables.cpp
   word_agreement.cpp)
 target_link_libraries(rsa_analysis PUBLIC rsa_results PRIVATE rsa_tables Boost::headers)
-# These handle a few lines, so optimising them further would only slow the build.
-set_source_files_properties(factor_output.cpp factor_table.cpp factors.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -1,15 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
 #include <span>
 #include <vector>
 
+#include "core/constants.hpp"
 #include "results/statistics.hpp"
 
 namespace rsa {
-
-inline constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
 struct Interval {
   double low = kUndefined;

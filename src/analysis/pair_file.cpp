@@ -18,7 +18,7 @@ constexpr FileKind kPairFile{"list of pairs",
                              64 << 20, 1 << 20};
 constexpr std::string_view kMarkTitles = "start a title or a comment with #";
 
-using Cells = std::vector<std::string_view>;
+using NameCells = std::vector<std::string_view>;
 
 bool is_heading(std::string_view cell) {
   return is_one_of(header_key(cell),
@@ -36,7 +36,7 @@ class PairReader {
   std::vector<ModelPair> read() const {
     std::vector<ModelPair> pairs;
     table_.for_each_row([&](const TableRow& row) {
-      const Cells cells = cells_of(row);
+      const NameCells cells = cells_of(row);
       if (is_remark(cells) || (pairs.empty() && is_title_or_header(cells))) return;
       if (cells.size() < 2 || count_models(cells) > 2) {
         throw table_.error(row.line, fmt::format("{} is not two names", in_quotes(row.text)),
@@ -53,24 +53,24 @@ class PairReader {
     return std::ranges::find(models_, name) != models_.end();
   }
 
-  std::ptrdiff_t count_models(const Cells& cells) const {
+  std::ptrdiff_t count_models(const NameCells& cells) const {
     return std::ranges::count_if(cells, [&](std::string_view cell) { return is_model(cell); });
   }
 
   // Without empty cells or a row number.
-  Cells cells_of(const TableRow& row) const {
-    Cells cells = row.fields;
+  NameCells cells_of(const TableRow& row) const {
+    NameCells cells = row.fields;
     std::erase(cells, "");
     if (cells.size() > 2 && is_number(cells[0]) && !is_model(cells[0])) cells.erase(cells.begin());
     return cells;
   }
 
-  bool is_remark(const Cells& cells) const {
+  bool is_remark(const NameCells& cells) const {
     return cells.empty() || (cells[0].starts_with('#') && !is_model(cells[0]));
   }
 
   // Two unknown names are more likely a mistake than a header, unless they are usual headings.
-  bool is_title_or_header(const Cells& cells) const {
+  bool is_title_or_header(const NameCells& cells) const {
     if (count_models(cells) > 0) return false;
     if (cells.size() > 1) return std::ranges::count_if(cells, is_heading) >= 2;
     // One cell may be a pair with another separator than the rest.

@@ -9,9 +9,8 @@ target_sources(rsa_cli PRIVATE eval_command.cpp)
 target_link_libraries(rsa_cli PUBLIC rsa_study
   PRIVATE rsa_corpus rsa_eval rsa_models rsa_plan rsa_report rsa_results rsa_run rsa_version
           rsa_spectrum CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
-# These handle a few lines, and their libraries take long to optimise.
-set_source_files_properties(command_line.cpp config.cpp eval_command.cpp inspect.cpp summary.cpp
-  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+# It handles a few lines, and its libraries take long to optimise.
+target_compile_options(rsa_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(rsa-gpu main.cpp)
 target_link_libraries(rsa-gpu PRIVATE rsa_cli)

@@ -16,13 +16,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kLayout =
+constexpr std::string_view kAnalogyLayout =
     "an analogy dataset has four words on each line, in sections that start with ': name',\n"
     "or is a folder of files with lines of word<TAB>answer/answer";
 constexpr std::string_view kSectionKeys = "section type category relation tag class";
-constexpr std::array<std::string_view, 4> kWordKeys{"a word1 w1 worda", "b word2 w2 wordb",
-                                                    "c word3 w3 wordc",
-                                                    "d word4 w4 wordd target answer expected"};
+constexpr std::array<std::string_view, 4> kAnalogyWordKeys{
+    "a word1 w1 worda", "b word2 w2 wordb", "c word3 w3 wordc",
+    "d word4 w4 wordd target answer expected"};
 // Every two pairs make two questions.
 constexpr std::size_t kMostPairs = 1000;
 
@@ -33,15 +33,17 @@ bool has_key(const Row& row, std::string_view keys) {
                              [&](const auto& cell) { return is_one_of(header_key(cell), keys); });
 }
 
-bool is_header(const Row& row) {
-  return std::ranges::all_of(kWordKeys, [&](auto keys) { return has_key(row, keys); }) ||
+bool is_analogy_header(const Row& row) {
+  return std::ranges::all_of(kAnalogyWordKeys, [&](auto keys) { return has_key(row, keys); }) ||
          has_key(row, "word3") ||
          (row.cells.size() == 2 && has_key(row, "word word1") &&
           has_key(row, "answer answers word2"));
 }
 
 // Between blanks, "a b c d" is as likely a question.
-bool is_spelled_out_header(const Row& row) { return is_header(row) && row.joined() != "a b c d"; }
+bool is_spelled_out_header(const Row& row) {
+  return is_analogy_header(row) && row.joined() != "a b c d";
+}
 
 std::vector<std::string> split_answers(std::string_view cell) {
   std::vector<std::string> answers;
@@ -58,12 +60,12 @@ std::vector<std::string> split_answers(std::string_view cell) {
 class AnalogyReader {
  public:
   AnalogyReader(const fs::path& file, std::string section, Analogies& read, Remarks& remarks)
-      : sheet_(file, kLayout, remarks), remarks_(remarks), read_(read) {
+      : sheet_(file, kAnalogyLayout, remarks), remarks_(remarks), read_(read) {
     for (const Row& row : sheet_.extract(starts_section)) {
       sections_[row.line] = printable(trimmed(row.joined().substr(1)));
     }
-    const bool has_header =
-        sheet_.find_header(sheet_.separator() == kBlanks ? is_spelled_out_header : is_header);
+    const bool has_header = sheet_.find_header(sheet_.separator() == kBlanks ? is_spelled_out_header
+                                                                             : is_analogy_header);
     if (!has_header) drop_titles();
     if (!sections_.empty() && !sheet_.rows().empty() &&
         sheet_.rows().front().line < sections_.begin()->first) {
@@ -155,7 +157,7 @@ class AnalogyReader {
 
   Columns find_words(std::optional<std::size_t> section) const {
     Columns words;
-    for (const std::string_view keys : kWordKeys) {
+    for (const std::string_view keys : kAnalogyWordKeys) {
       const Columns named = sheet_.named(columns_, keys);
       if (named.size() == 1) words.push_back(named.front());
     }
@@ -166,7 +168,8 @@ class AnalogyReader {
     throw sheet_.error(
         0,
         fmt::format("cannot tell which of the columns {} are the words", sheet_.describe(columns_)),
-        fmt::format("name the sections' column with column=NUMBER in the task list\n{}", kLayout));
+        fmt::format("name the sections' column with column=NUMBER in the task list\n{}",
+                    kAnalogyLayout));
   }
 
   void read_questions(std::string_view choice) {

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kLayout =
+constexpr std::string_view kChoiceLayout =
     "a synonymy dataset has lines of prompt | right | wrong | wrong,\n"
     "or numbered prompts with lettered alternatives and a file of answers";
 constexpr std::string_view kPromptKeys = "prompt question word target stem query probe";
@@ -113,7 +113,7 @@ ChoiceQuestions read_blocks(Sheet& sheet, std::map<std::string, std::string> key
   return read;
 }
 
-bool is_header(const Row& row) {
+bool is_choice_header(const Row& row) {
   const auto count = [&](auto is_name) {
     return std::ranges::count_if(row.cells,
                                  [&](const auto& cell) { return is_name(header_key(cell)); });
@@ -132,7 +132,7 @@ bool is_header(const Row& row) {
 class LineReader {
  public:
   LineReader(Sheet& sheet, std::string_view choice) : sheet_(sheet) {
-    if (!sheet_.find_header(is_header)) sheet_.drop_odd_titles();
+    if (!sheet_.find_header(is_choice_header)) sheet_.drop_odd_titles();
     options_ = sheet_.columns();
     if (options_.size() < 3) sheet_.finish(0, "question");
     const Columns prompts = sheet_.named(options_, kPromptKeys);
@@ -248,7 +248,7 @@ ChoiceQuestions read_choice_questions(const Source& source, Remarks& remarks) {
   if (fs::is_directory(file, ignored)) {
     throw input_error(file, "this is a folder", "name the file of questions in it");
   }
-  Sheet sheet(file, kLayout, remarks);
+  Sheet sheet(file, kChoiceLayout, remarks);
   if (has_blocks(sheet) != answers.has_value()) {
     if (answers)
       throw sheet.error(0, "only numbered and lettered questions take a file of answers");

@@ -17,18 +17,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kLayout =
+constexpr std::string_view kClassLayout =
     "a categorization dataset has a word and its category on each line,\n"
     "or is a folder with one file of words for each category";
-constexpr std::string_view kWordKeys = "word words noun verb concept item term lemma member";
+constexpr std::string_view kClassWordKeys = "word words noun verb concept item term lemma member";
 constexpr std::string_view kClassKeys = "category categories class label cluster group";
 
-bool is_header(const Row& row) {
+bool is_class_header(const Row& row) {
   const auto has = [&](std::string_view keys) {
     return std::ranges::any_of(row.cells,
                                [&](const auto& cell) { return is_one_of(header_key(cell), keys); });
   };
-  return has(kWordKeys) && has(kClassKeys);
+  return has(kClassWordKeys) && has(kClassKeys);
 }
 
 // BLESS itself has a line for each concept, class, relation and related word.
@@ -43,10 +43,10 @@ bool is_bless(const Sheet& sheet, const Columns& columns) {
 class ClassReader {
  public:
   ClassReader(const Source& source, Remarks& remarks)
-      : choice_(source.column), sheet_(source.path, kLayout, remarks) {}
+      : choice_(source.column), sheet_(source.path, kClassLayout, remarks) {}
 
   ClassedWords read() {
-    if (!sheet_.find_header(is_header)) sheet_.drop_odd_titles();
+    if (!sheet_.find_header(is_class_header)) sheet_.drop_odd_titles();
     // To choose a column by its name is to say that there is a header.
     if (sheet_.header_width() == 0 && !choice_.empty() && !is_number(choice_) &&
         !sheet_.rows().empty()) {
@@ -94,11 +94,11 @@ class ClassReader {
           0,
           fmt::format("the categories could be in any of the columns {}", sheet_.describe(columns)),
           fmt::format("add column=NAME or column=NUMBER to its line in the task list\n{}",
-                      kLayout));
+                      kClassLayout));
     }
     std::erase_if(columns, [&](auto at) { return at == class_ || sheet_.holds_numbers(at); });
     if (columns.empty()) sheet_.finish(0, "word with a category");
-    const Columns words = sheet_.named(columns, kWordKeys);
+    const Columns words = sheet_.named(columns, kClassWordKeys);
     word_ = words.empty()
                 ? std::ranges::max(columns, {}, [&](auto at) { return sheet_.distinct_values(at); })
                 : words.front();
@@ -130,7 +130,7 @@ ClassedWords read_folder(const fs::path& folder, Remarks& remarks) {
   std::vector<Sheet> sheets;
   sheets.reserve(files.size());
   for (const fs::path& file : files) {
-    const Sheet& sheet = sheets.emplace_back(file, kLayout, remarks, fits_counted_word);
+    const Sheet& sheet = sheets.emplace_back(file, kClassLayout, remarks, fits_counted_word);
     if (sheet.rows().empty()) sheet.finish(0, "word");
   }
   const bool have_headers = sheets.size() > 1 && std::ranges::all_of(sheets, [&](const auto& each) {
@@ -141,7 +141,7 @@ ClassedWords read_folder(const fs::path& folder, Remarks& remarks) {
     Sheet& sheet = sheets[at];
     if (have_headers) sheet.take_header(0);
     const Columns columns = sheet.columns();
-    const Columns named = sheet.named(columns, kWordKeys);
+    const Columns named = sheet.named(columns, kClassWordKeys);
     if (columns.empty()) sheet.finish(0, "word");
     const std::size_t column = named.empty() ? columns.front() : named.front();
     const std::size_t category = index_of(read.categories, stem_of(files[at]));
@@ -166,7 +166,7 @@ ClassedWords read_classed_words(const Source& source, Remarks& remarks) {
   ClassedWords read = fs::is_directory(source.path, ignored) ? read_folder(source.path, remarks)
                                                              : ClassReader(source, remarks).read();
   if (read.categories.size() < 2) {
-    throw input_error(source.path, "there is only one category", kLayout);
+    throw input_error(source.path, "there is only one category", kClassLayout);
   }
   std::vector<std::size_t> sizes(read.categories.size());
   for (const ClassedWord& item : read.words) ++sizes[item.category];

@@ -11,9 +11,9 @@
 namespace rsa::datasets {
 namespace {
 
-constexpr std::string_view kLayout =
+constexpr std::string_view kPairLayout =
     "a similarity or relatedness dataset has two words and a rating on each line";
-constexpr std::string_view kWordKeys =
+constexpr std::string_view kPairWordKeys =
     "word1 word2 w1 w2 worda wordb term1 term2 first second left right lemma1 lemma2";
 
 // A cell that holds a number beside something else was not split at the right separator.
@@ -39,7 +39,7 @@ bool names_rating(std::string_view key) {
 
 std::ptrdiff_t known_names(const Row& row) {
   return std::ranges::count_if(row.cells, [](const std::string& cell) {
-    return is_one_of(header_key(cell), kWordKeys) || names_rating(header_key(cell));
+    return is_one_of(header_key(cell), kPairWordKeys) || names_rating(header_key(cell));
   });
 }
 
@@ -52,7 +52,7 @@ bool is_column_name(std::string_view cell) {
 class PairReader {
  public:
   PairReader(const Source& source, Remarks& remarks)
-      : source_(source), sheet_(source.path, kLayout, remarks, fits_pair) {}
+      : source_(source), sheet_(source.path, kPairLayout, remarks, fits_pair) {}
 
   RatedPairs read() {
     sort_columns();
@@ -175,7 +175,7 @@ class PairReader {
   }
 
   Columns find_words() const {
-    Columns words = sheet_.named(texts_, kWordKeys);
+    Columns words = sheet_.named(texts_, kPairWordKeys);
     if (words.size() == 2) return words;
     words = texts_;
     std::erase_if(words, [&](std::size_t column) {

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <limits>
 #include <vector>
 
-namespace rsa {
+#include "core/constants.hpp"
 
-inline constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+namespace rsa {
 
 /// A [model, model] of value(a, b), which is called for a <= b.
 template <class Value>

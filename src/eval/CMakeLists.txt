@@ -5,6 +5,3 @@ rsa_library(eval analogy_search.cpp evaluation.cpp kmeans.cpp known_words.cpp ou
   scorers.cpp vocabulary_pass.cpp)
 target_link_libraries(rsa_eval PUBLIC rsa_core rsa_datasets rsa_models rsa_plan rsa_tables
   PRIVATE rsa_analysis rsa_cpu rsa_gpu rsa_results rsa_study PkgConfig::UTF8PROC)
-# These do little of the work, so optimising them further would only slow the build.
-set_source_files_properties(analogy_search.cpp evaluation.cpp output.cpp scorers.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

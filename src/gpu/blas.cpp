@@ -39,7 +39,7 @@ const Library& cublas() {
   return library;
 }
 
-void check(cublasStatus_t status, const char* doing) {
+void check_blas(cublasStatus_t status, const char* doing) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
   const std::string message = failure_message(doing, cublas().status_text(status));
   if (status == CUBLAS_STATUS_ALLOC_FAILED) throw OutOfMemory(message);
@@ -52,9 +52,9 @@ void multiply(Syrk syrk, cublasHandle_t handle, const T* rows, int size, int dim
               int stride) {
   const T one = 1;
   const T zero = 0;
-  check(syrk(handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_T, size, dim, &one, rows, dim, &zero,
-             products, stride),
-        "multiplying rows");
+  check_blas(syrk(handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_T, size, dim, &one, rows, dim, &zero,
+                  products, stride),
+             "multiplying rows");
 }
 
 template <class Gemm, class T>
@@ -62,9 +62,9 @@ void multiply(Gemm gemm, cublasHandle_t handle, const T* rows, int size, const T
               int other_size, int dim, T* products, int stride) {
   const T one = 1;
   const T zero = 0;
-  check(gemm(handle, CUBLAS_OP_T, CUBLAS_OP_N, other_size, size, dim, &one, others, dim, rows, dim,
-             &zero, products, stride),
-        "multiplying rows");
+  check_blas(gemm(handle, CUBLAS_OP_T, CUBLAS_OP_N, other_size, size, dim, &one, others, dim, rows,
+                  dim, &zero, products, stride),
+             "multiplying rows");
 }
 
 }  // namespace
@@ -75,11 +75,11 @@ Blas::Blas(cudaStream_t stream) {
   constexpr const char* kDoing = "starting cuBLAS";
   if (!why_missing().empty()) throw RunError(why_missing());
   cublasHandle_t handle = nullptr;
-  check(cublas().create(&handle), kDoing);
+  check_blas(cublas().create(&handle), kDoing);
   handle_.reset(handle);
-  check(cublas().set_stream(handle, stream), kDoing);
+  check_blas(cublas().set_stream(handle, stream), kDoing);
   // No slower for these routines, and no environment variable can then turn TF32 on.
-  check(cublas().set_math_mode(handle, CUBLAS_PEDANTIC_MATH), kDoing);
+  check_blas(cublas().set_math_mode(handle, CUBLAS_PEDANTIC_MATH), kDoing);
 }
 
 void Blas::Destroy::operator()(cublasContext* handle) const { cublas().destroy(handle); }

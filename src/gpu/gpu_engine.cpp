@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/constants.hpp"
 #include "gpu/float32_ranker.hpp"
 #include "gpu/float64_ranker.hpp"
 #include "gpu/measurers.hpp"
@@ -14,8 +15,6 @@
 
 namespace rsa::gpu {
 namespace {
-
-constexpr std::size_t kMiB = std::size_t{1} << 20;
 
 // All that comes down from the device for a sample, in one piece.
 struct Totals {

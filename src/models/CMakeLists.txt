@@ -49,3 +49,5 @@ endblock()
 if(RSA_XXHASH_DISPATCH)
   set_source_files_properties(index.cpp PROPERTIES COMPILE_DEFINITIONS RSA_XXHASH_DISPATCH)
 endif()
+# Highway includes this file once for each instruction set.
+set_source_files_properties(text/scan.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -2,17 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
+
+#include "core/constants.hpp"
 
 namespace rsa {
 
 Summary summarise(std::vector<double> values) {
-  constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
   std::erase_if(values, [](double value) { return std::isnan(value); });
   const std::size_t count = values.size();
-  if (count == 0) return {0, kNan, kNan, kNan};
+  if (count == 0) return {0, kUndefined, kUndefined, kUndefined};
 
   std::ranges::sort(values);
   const auto size = static_cast<double>(count);
@@ -20,7 +20,7 @@ Summary summarise(std::vector<double> values) {
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
   return {count, mean, std::midpoint(values[(count - 1) / 2], values[count / 2]),
-          count > 1 ? std::sqrt(squares / (size - 1)) : kNan};
+          count > 1 ? std::sqrt(squares / (size - 1)) : kUndefined};
 }
 
 PairSummaries over_samples(std::span<const double> values, std::size_t models) {

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <mutex>
 
+#include "core/constants.hpp"
 #include "core/input_error.hpp"
 #include "core/parallel.hpp"
 #include "cpu/cpu_engine.hpp"
@@ -22,7 +23,6 @@ constexpr std::size_t kMostEnginesPerGpu = 16;
 
 void require_memory(std::size_t needed, const StudyShape& shape, const WorkerLimits& limits) {
   if (needed <= limits.memory) return;
-  constexpr std::size_t kMiB = std::size_t{1} << 20;
   throw input_error(
       fmt::format("samples of {} words may need {}M of memory, but {}M is allowed", shape.max_words,
                   divide_up(needed, kMiB), limits.memory / kMiB),

@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
+#include "core/constants.hpp"
 #include "core/parallel.hpp"
 #include "core/split_mix.hpp"
 
 namespace rsa::spectrum {
 namespace {
-
-constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
 
 // A long distance, but not one to an outlier.
 double typical_distance(const Distances& distances) {
@@ -45,7 +43,7 @@ Distances without_coincident_points(Distances distances) {
 }
 
 double intrinsic_dimension(const Distances& distances, std::size_t neighbours) {
-  if (distances.size <= neighbours) return kNone;
+  if (distances.size <= neighbours) return kUndefined;
   std::vector<double> log_ratios(distances.size);
   parallel_for(distances.size, [&](std::size_t i) {
     // The nearest is the point itself.
@@ -58,13 +56,13 @@ double intrinsic_dimension(const Distances& distances, std::size_t neighbours) {
   });
   const double mean = std::accumulate(log_ratios.begin(), log_ratios.end(), 0.0) /
                       static_cast<double>(distances.size * (neighbours - 1));
-  return mean > 1e-12 ? 1 / mean : kNone;
+  return mean > 1e-12 ? 1 / mean : kUndefined;
 }
 
 Hyperbolicity hyperbolicity(const Distances& distances, std::uint64_t seed) {
   constexpr std::size_t kQuadruples = 1'000'000;
   const std::size_t size = distances.size;
-  if (size < 4) return {kNone, kNone};
+  if (size < 4) return {kUndefined, kUndefined};
   SplitMix64 random(seed);
   std::vector<std::size_t> points(size);
   std::iota(points.begin(), points.end(), 0);

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
+#include "core/constants.hpp"
 #include "core/input_error.hpp"
 #include "core/wording.hpp"
 #include "eval/points.hpp"
@@ -18,8 +18,6 @@
 
 namespace rsa::spectrum {
 namespace {
-
-constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
 
 // The logarithm of the p-norm of the values over their greatest. Plain powers overflow at either
 // end of p's range.
@@ -92,7 +90,7 @@ void check_memory(const Model& model, std::size_t words, Geometry geometry,
 }  // namespace
 
 double effective_rank(std::span<const double> singular_values) {
-  if (are_zero(singular_values)) return kNone;
+  if (are_zero(singular_values)) return kUndefined;
   const double greatest = std::ranges::max(singular_values);
   const double total = std::exp(log_norm(singular_values, 1));
   double entropy = 0;
@@ -104,7 +102,7 @@ double effective_rank(std::span<const double> singular_values) {
 }
 
 double empirical_dimension(std::span<const double> singular_values, double p) {
-  if (are_zero(singular_values)) return kNone;
+  if (are_zero(singular_values)) return kUndefined;
   const double q = p < 1 ? p / (1 - p) : HUGE_VAL;
   return std::exp(log_norm(singular_values, p) - log_norm(singular_values, q));
 }

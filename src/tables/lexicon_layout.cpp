@@ -17,7 +17,7 @@ namespace {
 
 using Columns = std::array<std::optional<std::size_t>, kRoles>;
 
-constexpr std::size_t kRowsSearched = 100;
+constexpr std::size_t kLayoutRows = 100;
 constexpr std::size_t kMostColumns = 1000;
 
 double value_of(std::string_view cell) {
@@ -33,8 +33,7 @@ bool is_meant_as_number(std::string_view cell) {
 
 class LayoutFinder {
  public:
-  explicit LayoutFinder(const Table& table)
-      : table_(table), head_(table.first_rows(kRowsSearched)) {}
+  explicit LayoutFinder(const Table& table) : table_(table), head_(table.first_rows(kLayoutRows)) {}
 
   LexiconLayout find() {
     const TableRow* header = find_header(head_);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "core/constants.hpp"
 #include "core/parallel.hpp"
 #include "cpu/product.hpp"
 #include "gpu/blas.hpp"
@@ -16,8 +17,6 @@ namespace rsa::whole {
 namespace {
 
 using gpu::check;
-
-constexpr std::size_t kMiB = std::size_t{1} << 20;
 
 // The arrays of one model that last for the whole pool.
 struct ModelArrays {

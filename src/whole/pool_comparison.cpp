@@ -8,6 +8,7 @@
 #include <cmath>
 #include <mutex>
 
+#include "core/constants.hpp"
 #include "core/input_error.hpp"
 #include "core/parallel.hpp"
 #include "core/split_mix.hpp"
@@ -20,7 +21,6 @@
 namespace rsa::whole {
 namespace {
 
-constexpr std::size_t kMiB = std::size_t{1} << 20;
 constexpr double kMostSecondsBetweenSaves = 60;  // They come sooner at first.
 
 // What is kept of a model throughout. Each bin has an edge, two parts, a rank, and its count in the

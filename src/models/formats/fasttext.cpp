@@ -15,7 +15,7 @@
 namespace rsa::models {
 namespace {
 
-constexpr std::string_view kMagic = "\xBA\x16\x4F\x2F";
+constexpr std::string_view kFastTextMagic = "\xBA\x16\x4F\x2F";
 constexpr std::int32_t kOldLayout = 0;  // as a version: early files have no magic and no version
 constexpr std::int32_t kSupervised = 3;
 constexpr std::int32_t kLongestNgram = 100;
@@ -163,7 +163,7 @@ bool read_dictionary(Reader& reader, std::int32_t version, std::int32_t dim, Ind
 }  // namespace
 
 bool is_fasttext(std::string_view head) {
-  return head.starts_with(kMagic) ||
+  return head.starts_with(kFastTextMagic) ||
          (head.size() >= sizeof(Arguments) && load<Arguments>(head.data()).plausible());
 }
 
@@ -171,8 +171,8 @@ Index read_fasttext(const SourcePtr& source, const Request& request) {
   refuse_vocabulary(request);
   Reader reader(*source);
   std::int32_t version = kOldLayout;
-  if (reader.peek(kMagic.size()).starts_with(kMagic)) {
-    reader.skip(kMagic.size());
+  if (reader.peek(kFastTextMagic.size()).starts_with(kFastTextMagic)) {
+    reader.skip(kFastTextMagic.size());
     version = reader.take<std::int32_t>();
     if (version != 11 && version != 12) {
       throw input_error(source->name(),

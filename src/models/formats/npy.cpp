@@ -15,7 +15,7 @@
 namespace rsa::models {
 namespace {
 
-constexpr std::string_view kMagic = "\x93NUMPY";
+constexpr std::string_view kNpyMagic = "\x93NUMPY";
 
 std::string_view without_leading(std::string_view text, std::string_view characters) {
   return text.substr(std::min(text.find_first_not_of(characters), text.size()));
@@ -61,13 +61,13 @@ std::string from_utf32(std::string_view stored, bool big_endian) {
 
 }  // namespace
 
-bool is_npy(std::string_view head) { return head.starts_with(kMagic); }
+bool is_npy(std::string_view head) { return head.starts_with(kNpyMagic); }
 
 NpyHeader read_npy_header(Reader& reader) {
   const auto damaged = [&] {
     return input_error(reader.name(), "the NumPy header is damaged", "save the array again");
   };
-  if (!is_npy(reader.take(kMagic.size()))) throw damaged();
+  if (!is_npy(reader.take(kNpyMagic.size()))) throw damaged();
   const bool first_version = reader.take(2).front() == 1;
   const std::size_t length =
       first_version ? reader.take<std::uint16_t>() : reader.take<std::uint32_t>();

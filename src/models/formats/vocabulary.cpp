@@ -64,9 +64,9 @@ SourcePtr find_vocabulary(const Request& request) {
 }
 
 // In a checkpoint's folder, a list of lines is WordPiece's vocab.txt.
-enum class Lines { words, word_pieces };
+enum class LineKind { words, word_pieces };
 
-void read_words(SourcePtr source, Lines kind, const Request& request, std::size_t rows,
+void read_words(SourcePtr source, LineKind kind, const Request& request, std::size_t rows,
                 Index& index) {
   source = as_plain_text(std::move(source));
   const std::string head = source->head(1 << 10);
@@ -78,7 +78,7 @@ void read_words(SourcePtr source, Lines kind, const Request& request, std::size_
     return;
   }
   index.words = is_npy(head) ? read_npy_words(*source) : without_counts(read_lines(*source, rows));
-  if (kind == Lines::word_pieces) {
+  if (kind == LineKind::word_pieces) {
     Tokens tokens{{}, {}, true, true};
     for (std::size_t i = 0; i < index.words.size(); ++i)
       tokens.spellings.emplace_back(index.words[i]);
@@ -104,18 +104,18 @@ void read_vocabulary(const Request& request, std::size_t rows, Index& index) {
                     "with vocab= in the model list",
                     request.place.stem()));
   }
-  read_words(source, Lines::words, request, rows, index);
+  read_words(source, LineKind::words, request, rows, index);
 }
 
 void read_tokenizer(const Request& request, std::size_t rows, Index& index) {
   if (const SourcePtr source = find_vocabulary(request)) {
     const bool word_pieces = source->name().filename() == "vocab.txt";
-    return read_words(source, word_pieces ? Lines::word_pieces : Lines::words, request, rows,
+    return read_words(source, word_pieces ? LineKind::word_pieces : LineKind::words, request, rows,
                       index);
   }
   for (const char* name : {"tokenizer.json", "vocab.json", "vocab.txt"}) {
     if (const SourcePtr source = request.place.beside(name)) {
-      return read_words(source, Lines::word_pieces, request, rows, index);
+      return read_words(source, LineKind::word_pieces, request, rows, index);
     }
   }
   throw input_error(request.place.source()->name(),
