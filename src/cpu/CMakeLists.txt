@@ -1,10 +1,9 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy>=1.0 libhwy-contrib)
 
-rsa_library(cpu bin_map.cpp near_ranks.cpp cpu_engine.cpp product.cpp rank_sums.cpp ranker.cpp
-  rsm_builder.cpp sparse_columns.cpp)
-target_sources(rsa_cpu PRIVATE analogy_screen.cpp)
-target_sources(rsa_cpu PRIVATE leveller.cpp permuted_sums.cpp word_measures.cpp)
+rsa_library(cpu analogy_screen.cpp bin_map.cpp cpu_engine.cpp leveller.cpp near_ranks.cpp
+  permuted_sums.cpp product.cpp rank_sums.cpp ranker.cpp rsm_builder.cpp sparse_columns.cpp
+  word_measures.cpp)
 target_link_libraries(rsa_cpu PUBLIC rsa_engine rsa_core PkgConfig::HIGHWAY)
 # The register tiles need vectors whose width is known when compiling; SVE machines run NEON.
 target_compile_definitions(rsa_cpu PRIVATE
