@@ -7,7 +7,7 @@
 namespace rsa::gpu {
 namespace {
 
-constexpr const char* kDoing = "searching for analogies";
+constexpr const char* kSearching = "searching for analogies";
 
 // An array on the current device that only grows.
 template <class T>
@@ -28,7 +28,7 @@ class GrowingArray {
     reserve(values.size());
     check(
         cudaMemcpyAsync(get(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice, stream),
-        kDoing);
+        kSearching);
   }
 
  private:
@@ -41,18 +41,18 @@ class GpuScreen final : public AnalogyScreen {
   explicit GpuScreen(int device) : device_(device) {}
 
   void start(const ScreenJob& job) override {
-    check(cudaSetDevice(device_), kDoing);
+    check(cudaSetDevice(device_), kSearching);
     job_ = job;
     asked_.send({job.asked, job.asked_count * job.dim}, stream_.get());
     questions_.send(job.questions, stream_.get());
     rows_.reserve(job.tile_size * job.dim);
     cosines_.reserve(job.asked_count * job.tile_size);
     leaders_.reserve(job.questions.size());
-    check(cudaStreamSynchronize(stream_.get()), kDoing);
+    check(cudaStreamSynchronize(stream_.get()), kSearching);
   }
 
   void screen(const ScreenTile& tile, std::span<ByMetric<Leader>> leaders) override {
-    check(cudaSetDevice(device_), kDoing);
+    check(cudaSetDevice(device_), kSearching);
     cudaStream_t stream = stream_.get();
     barred_.send(tile.barred, stream);
     rows_.send({tile.rows, tile.size * job_.dim}, stream);
@@ -60,14 +60,14 @@ class GpuScreen final : public AnalogyScreen {
     blas_.multiply_across(asked_.get(), static_cast<int>(job_.asked_count), rows_.get(), words,
                           static_cast<int>(job_.dim), cosines_.get(), words);
     const kernels::TileCosines cosines = {cosines_.get(), static_cast<std::uint32_t>(words)};
-    check(kernels::bar_words(cosines, barred_.get(), tile.barred.size(), stream), kDoing);
+    check(kernels::bar_words(cosines, barred_.get(), tile.barred.size(), stream), kSearching);
     check(kernels::find_leaders(cosines, bounding_rule(job_.dim), questions_.get(), leaders.size(),
                                 leaders_.get(), stream),
-          kDoing);
+          kSearching);
     check(cudaMemcpyAsync(leaders.data(), leaders_.get(), leaders.size_bytes(),
                           cudaMemcpyDeviceToHost, stream),
-          kDoing);
-    check(cudaStreamSynchronize(stream), kDoing);
+          kSearching);
+    check(cudaStreamSynchronize(stream), kSearching);
   }
 
  private:
@@ -86,7 +86,7 @@ class GpuScreen final : public AnalogyScreen {
 }  // namespace
 
 std::unique_ptr<AnalogyScreen> make_analogy_screen(int device) {
-  check(cudaSetDevice(device), kDoing);
+  check(cudaSetDevice(device), kSearching);
   return std::make_unique<GpuScreen>(device);
 }
 

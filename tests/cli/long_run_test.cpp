@@ -262,5 +262,22 @@ TEST_F(LongRun, OpensTheFilesOfFormat1) {
   expect_same_study("rsa.h5", "result.h5");
 }
 
+TEST_F(LongRun, OpensAWholePoolsFilesOfFormat1) {
+  fs::copy(RSA_FORMAT_1, folder.path(),
+           fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+  const fs::path old = folder.path() / "whole";
+  const BucketResult stored = read_result(old / "result.h5").buckets.at(0);
+  EXPECT_EQ(stored.spearman_bound, ResultReader(old / "result.h5").numbers("all/spearman_bound"));
+
+  const int status = shell(R"(cd whole && "$RSA" --models ../list.txt --device cpu --whole)");
+  if (err.find("Device: cpu (AVX") == std::string::npos) {
+    EXPECT_THAT(err, Mentions("the kind of device: cpu (AVX2 or AVX-512) then"));
+    return;
+  }
+  ASSERT_EQ(status, 0) << err;
+  EXPECT_THAT(err, Mentions("kept 1 of the 2 tiles"));
+  EXPECT_EQ(read_result(old / "rsa.h5").buckets.at(0).spearman, stored.spearman);
+}
+
 }  // namespace
 }  // namespace rsa::test
