@@ -4,7 +4,6 @@
 
 #include <cerrno>
 #include <fstream>
-#include <iterator>
 #include <system_error>
 
 namespace rsa {
@@ -30,7 +29,7 @@ void write_lexicon(const Lexicon& lexicon, const std::filesystem::path& file) {
   for (const auto& [word, count, pos, pos_share] : lexicon.entries) {
     line.clear();
     append_word(line, word);
-    fmt::format_to(std::back_inserter(line), "\t{}", count);
+    line += fmt::format("\t{}", count);  // Clang cannot link to the format_to of a GCC-built fmt.
     if (lexicon.has_pos) line += pos.empty() ? "\t\t" : fmt::format("\t{}\t{}", pos, pos_share);
     if (!(out << line << '\n')) break;
   }
