@@ -25,10 +25,10 @@ bool is_missing(std::string_view cell) {
          is_one_of(lowercase(cell), "na n/a #n/a #div/0! #ref! #value! nan null - ?");
 }
 
-// Equal for spellings of one level: 300 and 300.0, or Count and count.
+// Equal for spellings of one level: 300 and 300.0, Count and count, or é as one code or two.
 std::string level_key(std::string_view cell) {
   const auto number = parse_number(cell);
-  if (!number || number->doubtful_mark != 0) return lowercase(cell);
+  if (!number || number->doubtful_mark != 0) return folded(cell);
   return fmt::format("{}", number->value);
 }
 

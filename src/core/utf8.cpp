@@ -5,6 +5,8 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdlib>
+#include <memory>
 
 namespace rsa {
 namespace {
@@ -86,6 +88,16 @@ std::string lowercase(std::string_view text) {
     if (!is_case_ignorable(code)) after_cased = is_cased(code);
   }
   return lower;
+}
+
+std::string folded(std::string_view text) {
+  if (!is_valid_utf8(text)) return lowercase(text);
+  const std::string terminated(text);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+      utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(terminated.c_str())),
+      std::free);
+  if (!result) throw std::bad_alloc();
+  return reinterpret_cast<const char*>(result.get());
 }
 
 std::string printable(std::string_view text) {

@@ -11,6 +11,10 @@ bool is_valid_utf8(std::string_view text);
 /// Lower case by Unicode's rules, as Python's str.lower() gives it. Invalid bytes are kept.
 std::string lowercase(std::string_view text);
 
+/// Equal for texts that differ only in case, in how accents are encoded, or in the width of their
+/// letters (Unicode's NFKC_Casefold). Invalid UTF-8 is only lower-cased.
+std::string folded(std::string_view text);
+
 /// `text` with control characters and invalid bytes written as \xNN.
 std::string printable(std::string_view text);
 

@@ -144,8 +144,11 @@ TEST_F(FactorTable, IsReadAsPeopleSaveIt) {
   ASSERT_EQ(heard_.warnings.size(), 2);
   EXPECT_THAT(heard_.warnings[0], HasSubstr("'Count' on line 4 is taken as 'count'"));
   EXPECT_THAT(heard_.warnings[1], HasSubstr("do not differ in 'corpus'"));
-  expect_read({{"model,dim\nsvd,300\nsgns,300.0\nglove,none\n", "dim=300#0 300#0 none#1 "},
-               {"model,type\nsvd,count\nsgns,#REF!\nglove,count.\n", "type=count#0 ? count.#1 "}});
+  expect_read(
+      {{"model,dim\nsvd,300\nsgns,300.0\nglove,none\n", "dim=300#0 300#0 none#1 "},
+       {"model,type\nsvd,d\u00e9p\nsgns,de\u0301p\nglove,x\n", "type=d\u00e9p#0 d\u00e9p#0 x#1 "},
+       {"model,type\nsvd,a\nsgns,\uff21\nglove,x\n", "type=a#0 a#0 x#1 "},
+       {"model,type\nsvd,count\nsgns,#REF!\nglove,count.\n", "type=count#0 ? count.#1 "}});
   EXPECT_THAT(heard_.warnings.back(), HasSubstr("'count' and 'count.' look alike"));
 }
 
