@@ -10,7 +10,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-option(CMAKE_UNITY_BUILD "Compile several files as one, which halves a full build" ON)
+option(CMAKE_UNITY_BUILD "Compile several files as one, which shortens a full build" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
 
 # Without contraction a result has the same bits whether or not the processor can fuse.

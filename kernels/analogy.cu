@@ -1,9 +1,8 @@
 #include "kernels/analogy.hpp"
+#include "kernels/warp.hpp"
 
 namespace rsa::kernels {
 namespace {
-
-constexpr int kWarp = 32;
 
 // One thread per cell.
 __global__ void bar_word(TileCosines cosines, const Barred* __restrict__ barred,
@@ -14,11 +13,10 @@ __global__ void bar_word(TileCosines cosines, const Barred* __restrict__ barred,
 
 // Of the words that all lanes have seen.
 __device__ Leader leader_of_warp(Leader leader) {
-  constexpr unsigned kAllLanes = 0xFFFFFFFF;
-  for (int step = kWarp / 2; step > 0; step /= 2) {
-    const Leader other = {__shfl_xor_sync(kAllLanes, leader.word, step),
-                          __shfl_xor_sync(kAllLanes, leader.bound, step),
-                          __shfl_xor_sync(kAllLanes, leader.others, step)};
+  for (int step = kLanes / 2; step > 0; step /= 2) {
+    const Leader other = {__shfl_xor_sync(kWholeWarp, leader.word, step),
+                          __shfl_xor_sync(kWholeWarp, leader.bound, step),
+                          __shfl_xor_sync(kWholeWarp, leader.others, step)};
     leader.see(other.word, other.bound);
     leader.others = fmaxf(leader.others, other.others);
   }
@@ -30,16 +28,16 @@ __device__ Leader leader_of_warp(Leader leader) {
 __global__ void find_leader(TileCosines cosines, AnalogyRule<float> rule,
                             const Triple* __restrict__ questions, std::uint32_t count,
                             ByMetric<Leader>* __restrict__ leaders) {
-  const std::uint32_t question = blockIdx.x * (kThreads / kWarp) + threadIdx.x / kWarp;
+  const std::uint32_t question = blockIdx.x * (kThreads / kLanes) + threadIdx.x / kLanes;
   if (question >= count) return;
   const Triple asked = questions[question];
   const float* __restrict__ a = cosines.cells + std::size_t{asked.a} * cosines.words;
   const float* __restrict__ b = cosines.cells + std::size_t{asked.b} * cosines.words;
   const float* __restrict__ c = cosines.cells + std::size_t{asked.c} * cosines.words;
 
-  const std::uint32_t lane = threadIdx.x % kWarp;
+  const std::uint32_t lane = threadIdx.x % kLanes;
   ByMetric<Leader> best;
-  for (std::uint32_t word = lane; word < cosines.words; word += kWarp) {
+  for (std::uint32_t word = lane; word < cosines.words; word += kLanes) {
     const ByMetric<float> bounds = rule(a[word], b[word], c[word]);
     best.add.see(word, bounds.add);
     best.mul.see(word, bounds.mul);
@@ -59,8 +57,8 @@ cudaError_t bar_words(TileCosines cosines, const Barred* barred, std::uint32_t c
 
 cudaError_t find_leaders(TileCosines cosines, AnalogyRule<float> rule, const Triple* questions,
                          std::uint32_t count, ByMetric<Leader>* leaders, cudaStream_t stream) {
-  find_leader<<<divide_up(count, kThreads / kWarp), kThreads, 0, stream>>>(cosines, rule, questions,
-                                                                           count, leaders);
+  find_leader<<<divide_up(count, kThreads / kLanes), kThreads, 0, stream>>>(
+      cosines, rule, questions, count, leaders);
   return cudaGetLastError();
 }
 

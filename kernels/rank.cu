@@ -2,11 +2,11 @@
 #include <thrust/execution_policy.h>
 
 #include "kernels/rank.hpp"
+#include "kernels/warp.hpp"
 
 namespace rsa::kernels {
 namespace {
 
-constexpr int kWarp = 32;
 constexpr int kKeysPerThread = 4;
 constexpr int kTile = kThreads * kKeysPerThread;
 
@@ -15,8 +15,8 @@ constexpr int kTile = kThreads * kKeysPerThread;
 template <class Key, class Test>
 __device__ int warp_partition_point(const Key* keys, int low, int high, Test is_before) {
   while (low < high) {
-    const int step = (high - low + kWarp - 1) / kWarp;
-    const int at = low + static_cast<int>(threadIdx.x % kWarp) * step;
+    const int step = (high - low + kLanes - 1) / kLanes;
+    const int at = low + static_cast<int>(threadIdx.x % kLanes) * step;
     const int passed = __popc(__ballot_sync(~0U, at < high && is_before(keys[at])));
     if (passed == 0) break;
     high = min(high, low + passed * step);
@@ -45,20 +45,20 @@ __device__ void find_runs(const Key* __restrict__ keys, const std::uint32_t* __r
     tile[i] = keys[base + i];
     origin[item] = origins[base + i];
   }
-  if (threadIdx.x < kWarp) {
+  if (threadIdx.x < kLanes) {
     const Key key = keys[base];
     int first = base;
     if (first > 0 && keys[first - 1] == key) {
       first = warp_partition_point(keys, 0, first, [key](Key other) { return other < key; });
     }
     if (threadIdx.x == 0) outer_first = first;
-  } else if (threadIdx.x < 2 * kWarp) {
+  } else if (threadIdx.x < 2 * kLanes) {
     int end = base + size;
     const Key key = keys[end - 1];
     if (end < count && keys[end] == key) {
       end = warp_partition_point(keys, end, count, [key](Key other) { return other == key; });
     }
-    if (threadIdx.x == kWarp) outer_end = end;
+    if (threadIdx.x == kLanes) outer_end = end;
   }
   __syncthreads();
 

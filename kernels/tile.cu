@@ -6,8 +6,6 @@
 namespace rsa::kernels {
 namespace {
 
-constexpr unsigned kWholeWarp = 0xFFFFFFFF;
-
 constexpr int kSide = 16;  // A block is kSide x kSide threads,
 constexpr int kEach = 4;   // each with kEach x kEach cells.
 constexpr int kPatch = kSide * kEach;

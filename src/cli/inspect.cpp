@@ -118,12 +118,8 @@ double parse_edim_p(const std::string& text) {
 }
 
 Geometry parse_geometry(const std::string& text) {
-  const auto* found = std::ranges::find(kGeometryNames, lowercase(text));
-  if (found != kGeometryNames.end()) return static_cast<Geometry>(found - kGeometryNames.begin());
-  const std::vector<std::string> known(kGeometryNames.begin(), kGeometryNames.end());
-  throw input_error(
-      fmt::format("unknown geometry {}", in_quotes(text)),
-      did_you_mean(lowercase(text), known) + "the known ones are " + comma_list(known));
+  if (const auto geometry = geometry_named(text)) return *geometry;
+  throw input_error(fmt::format("unknown geometry {}", in_quotes(text)), geometry_choices(text));
 }
 
 class InspectCommand final : public Command {

@@ -7,6 +7,9 @@
 #include <stdexcept>
 #include <vector>
 
+#include "core/utf8.hpp"
+#include "core/wording.hpp"
+
 namespace rsa {
 namespace {
 
@@ -47,6 +50,18 @@ std::vector<double> with_deviations(Point row) {
 }
 
 }  // namespace
+
+std::optional<Geometry> geometry_named(std::string_view spelled) {
+  const std::string name = lowercase(spelled);
+  const auto* found = std::ranges::find(kGeometryNames, name == "poincaré" ? "poincare" : name);
+  if (found == kGeometryNames.end()) return {};
+  return static_cast<Geometry>(found - kGeometryNames.begin());
+}
+
+std::string geometry_choices(std::string_view spelled) {
+  const std::vector<std::string> known(kGeometryNames.begin(), kGeometryNames.end());
+  return did_you_mean(lowercase(spelled), known) + "the known ones are " + comma_list(known);
+}
 
 double similarity(Geometry geometry, Point a, Point b) {
   switch (geometry) {

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace rsa {
@@ -26,6 +28,12 @@ inline constexpr std::array<std::string_view, 8> kGeometryNames = {
 constexpr std::string_view to_string(Geometry geometry) {
   return kGeometryNames[static_cast<std::size_t>(geometry)];
 }
+
+/// In any case, and with or without the accent of Poincaré.
+std::optional<Geometry> geometry_named(std::string_view spelled);
+
+/// The remedy for a name that is no geometry's.
+std::string geometry_choices(std::string_view spelled);
 
 /// Whether a row's direction is all that counts.
 constexpr bool is_angular(Geometry geometry) {

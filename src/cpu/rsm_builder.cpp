@@ -5,14 +5,9 @@
 #include "core/parallel.hpp"
 
 namespace rsa::cpu {
-namespace {
-
-std::size_t padded(std::size_t rows) { return divide_up(rows, kStripRows) * kStripRows; }
-
-}  // namespace
 
 std::size_t RsmMemory::bound(const StudyShape& study) {
-  const std::size_t size = padded(study.max_words);
+  const std::size_t size = in_whole_strips(study.max_words);
   return (2 * size * study.widest() + size * size + cell_count(study.max_words)) * sizeof(double);
 }
 
@@ -57,7 +52,7 @@ template <class T>
 Product<T> RsmBuilder<T>::lay_out(RsmMemory& memory) {
   const DistinctRows& rows = operands_.rows();
   if (rows.is_sparse()) sparse_.split(operands_);
-  const std::size_t size = padded(rows.size());
+  const std::size_t size = in_whole_strips(rows.size());
   const std::size_t dim = rows.is_sparse() ? sparse_.common_columns() : rows.dim();
   return {.size = size,
           .dim = dim,

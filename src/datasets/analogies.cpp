@@ -28,16 +28,11 @@ constexpr std::size_t kMostPairs = 1000;
 
 bool starts_section(const Row& row) { return row.joined().starts_with(':'); }
 
-bool has_key(const Row& row, std::string_view keys) {
-  return std::ranges::any_of(row.cells,
-                             [&](const auto& cell) { return is_one_of(header_key(cell), keys); });
-}
-
 bool is_analogy_header(const Row& row) {
-  return std::ranges::all_of(kAnalogyWordKeys, [&](auto keys) { return has_key(row, keys); }) ||
-         has_key(row, "word3") ||
-         (row.cells.size() == 2 && has_key(row, "word word1") &&
-          has_key(row, "answer answers word2"));
+  return std::ranges::all_of(kAnalogyWordKeys, [&](auto keys) { return row.has_key(keys); }) ||
+         row.has_key("word3") ||
+         (row.cells.size() == 2 && row.has_key("word word1") &&
+          row.has_key("answer answers word2"));
 }
 
 // Between blanks, "a b c d" is as likely a question.

@@ -124,8 +124,7 @@ bool is_choice_header(const Row& row) {
            is_one_of(key,
                      "wrong option choice alternative distractor foil a b c d optiona optionb");
   };
-  return count([](const std::string& key) { return is_one_of(key, kPromptKeys); }) > 0 &&
-         count(names_alternative) >= 2;
+  return row.has_key(kPromptKeys) && count(names_alternative) >= 2;
 }
 
 // One question on each line. The right alternative is the first, unless a column says otherwise.

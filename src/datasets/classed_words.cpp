@@ -24,11 +24,7 @@ constexpr std::string_view kClassWordKeys = "word words noun verb concept item t
 constexpr std::string_view kClassKeys = "category categories class label cluster group";
 
 bool is_class_header(const Row& row) {
-  const auto has = [&](std::string_view keys) {
-    return std::ranges::any_of(row.cells,
-                               [&](const auto& cell) { return is_one_of(header_key(cell), keys); });
-  };
-  return has(kClassWordKeys) && has(kClassKeys);
+  return row.has_key(kClassWordKeys) && row.has_key(kClassKeys);
 }
 
 // BLESS itself has a line for each concept, class, relation and related word.

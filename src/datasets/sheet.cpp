@@ -56,6 +56,11 @@ bool is_data_file(fs::path path) {
 
 }  // namespace
 
+bool Row::has_key(std::string_view keys) const {
+  return std::ranges::any_of(cells,
+                             [&](const auto& text) { return is_one_of(header_key(text), keys); });
+}
+
 std::string Row::joined(std::size_t first) const {
   std::string text;
   for (std::size_t column = first; column < cells.size(); ++column) {

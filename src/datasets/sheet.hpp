@@ -27,6 +27,8 @@ struct Row {
   std::string_view cell(std::size_t column) const {
     return column < cells.size() ? cells[column] : std::string_view{};
   }
+  /// Whether header_key() of any cell is among the space-separated `keys`.
+  bool has_key(std::string_view keys) const;
   /// The cells from `first` on that are not empty, a space apart.
   std::string joined(std::size_t first = 0) const;
 };

@@ -2,6 +2,7 @@
 
 #include "gpu/blas.hpp"
 #include "gpu/cuda_owners.hpp"
+#include "gpu/transfer.hpp"
 #include "kernels/analogy.hpp"
 
 namespace rsa::gpu {
@@ -24,11 +25,8 @@ class GrowingArray {
   }
 
   void send(std::span<const T> values, cudaStream_t stream) {
-    if (values.empty()) return;
     reserve(values.size());
-    check(
-        cudaMemcpyAsync(get(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice, stream),
-        kSearching);
+    upload(values.data(), values.size(), get(), stream);
   }
 
  private:

@@ -108,9 +108,7 @@ void Permuter::run(const SampleRanks& sample, std::uint64_t seed, MantelTally& t
     for (std::size_t i = 0; i < count; ++i) {
       write_permutation(seed, first + i, std::span(orders).subspan(i * sample.words, sample.words));
     }
-    check(cudaMemcpyAsync(orders_, orders.data(), count * sample.words * sizeof(WordIndex),
-                          cudaMemcpyHostToDevice, stream),
-          "receiving permutations");
+    upload(orders.data(), count * sample.words, orders_, stream);
 
     // The sums are [b, a < b, permutation].
     const std::size_t all = cell_count(sample.models) * count;

@@ -269,20 +269,17 @@ class ListReader {
       if (key == "vocab") source.vocab = existing(line, "vocabulary", value);
       if (key == "tensor") source.tensor = value;
       if (key == "member") source.member = value;
-      if (key == "geometry") source.geometry = geometry_named(line, value);
+      if (key == "geometry") source.geometry = geometry_on(line, value);
     }
     const std::string name = written.name.empty() ? default_name(source) : written.name;
     if (name.empty()) throw table_.error(line, "the model has no name", "write it as name,path");
     return {printable(name), source};
   }
 
-  Geometry geometry_named(std::size_t line, const std::string& spelled) const {
-    const std::vector<std::string> known(kGeometryNames.begin(), kGeometryNames.end());
-    const std::string name = lowercase(spelled);
-    const auto found = std::ranges::find(known, name == "poincaré" ? "poincare" : name);
-    if (found != known.end()) return static_cast<Geometry>(found - known.begin());
+  Geometry geometry_on(std::size_t line, const std::string& spelled) const {
+    if (const auto geometry = geometry_named(spelled)) return *geometry;
     throw table_.error(line, fmt::format("unknown geometry {}", in_quotes(spelled)),
-                       did_you_mean(name, known) + "the known ones are " + comma_list(known));
+                       geometry_choices(spelled));
   }
 
   Table table_;

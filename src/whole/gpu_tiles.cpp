@@ -140,13 +140,9 @@ class GpuTiles final : public TileEngine {
 
   void select() const { check(cudaSetDevice(device_), "being selected"); }
 
-  // The array is pageable, so it has been read when this returns.
   template <class T, class Allocator>
   const T* send(const std::vector<T, Allocator>& array, T* to) {
-    if (array.empty()) return to;
-    check(cudaMemcpyAsync(to, array.data(), array.size() * sizeof(T), cudaMemcpyHostToDevice,
-                          stream()),
-          "receiving rows");
+    gpu::upload(array.data(), array.size(), to, stream());
     return to;
   }
 
