@@ -17,10 +17,12 @@ struct CompareOptions {
   std::vector<std::string> measures = {};
   std::size_t neighbours = 10;
   std::size_t permutations = 0;
-  std::uint64_t seed = 0;  ///< Of the permutations.
+  std::uint64_t seed = 0;  ///< Of the permutations and the bootstrap.
   bool per_word = false;
   std::string control = {};  ///< A model's name, or empty for none.
   bool whole = false;        ///< In tiles and to within 1e-4, which more than 32,000 rows need.
+  std::size_t bootstrap = 0;
+  std::string target = {};  ///< A group's name, a model's, or empty for none.
 
   std::string device = "auto";
   std::optional<std::size_t> threads = {};

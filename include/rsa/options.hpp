@@ -53,6 +53,8 @@ struct StudyOptions {
   std::size_t permutations = 0;
   bool per_word = false;
   std::string control;  ///< A model's name, "frequency", or empty for none.
+  std::size_t bootstrap = 0;
+  std::string target = {};  ///< A group's name, a model's, or empty for none.
 
   std::string device = "auto";
   std::optional<std::size_t> threads;  ///< Unset: every core that the process may use.

@@ -66,6 +66,16 @@ struct BucketResult {
 
   /// By name, those of Method::measures that have no field above. Laid out as `spearman`.
   std::map<std::string, std::vector<double>, std::less<>> other_measures = {};
+
+  /// With a Method::target of several models, [sample, 2]: the lower bound and the upper.
+  std::vector<double> noise_ceiling = {};
+  /// With a target and a bootstrap, [sample, resampled, replicate, scored]: the mean rho with the
+  /// target of each model outside it. What is resampled is the words; for a target of several
+  /// models, then also those, and then both.
+  std::vector<float> target_replicates = {};
+  /// Where there are both of those, [sample, resampled, replicate]: the ceiling's lower bound, but
+  /// that the pooled ranks are not ranked again.
+  std::vector<float> ceiling_replicates = {};
 };
 
 /// What a study measured.
@@ -80,6 +90,9 @@ struct Method {
   std::vector<std::string> centers = {};
   /// One per model: the buckets in which all its values are NaN. Empty if no model skips any.
   std::vector<std::vector<std::string>> skipped = {};
+  std::size_t bootstrap = 0;  ///< The replicates of "spearman_se" and of the target.
+  std::string target = {};    ///< The group or the model that the others are scored against.
+  std::vector<std::size_t> target_models = {};  ///< Its positions in Result::models, ascending.
 };
 
 /// What is known of a word's frequency and use.

@@ -18,6 +18,7 @@
 #include "formats/datasets/task_list.hpp"
 #include "report/analysis/model_groups.hpp"
 #include "report/analysis/summary_json.hpp"
+#include "report/analysis/target_tables.hpp"
 #include "tasks/eval/output.hpp"
 #include "tasks/load.hpp"
 #include "tasks/report.hpp"
@@ -118,17 +119,24 @@ Message summary_task(const Call& call) {
   std::optional<std::size_t> top;
   bool words = false;
   bool groups = false;
+  bool target = false;
+  bool differences = false;
   bool json = false;
-  const std::vector<cli::Option> options = {{"--measure", "", cli::into(measures), ""},
-                                            {"--top", "", cli::into(top), ""},
-                                            {"--words", "", cli::into(words), ""},
-                                            {"--groups", "", cli::into(groups), ""},
-                                            {"--json", "", cli::into(json), ""}};
+  const std::vector<cli::Option> options = {
+      {"--measure", "", cli::into(measures), ""}, {"--top", "", cli::into(top), ""},
+      {"--words", "", cli::into(words), ""},      {"--groups", "", cli::into(groups), ""},
+      {"--target", "", cli::into(target), ""},    {"--differences", "", cli::into(differences), ""},
+      {"--json", "", cli::into(json), ""}};
   set_keywords(call.request["options"], options);
   const Result result = result_in(call.request["result"]);
   const std::vector<ModelPair> pairs = pairs_in(call.request["pairs"], result);
   check_summary(measures, words, top);
   if (groups) check_group_summary(result, words || !pairs.empty());
+  std::vector<TargetAnalysis> scores;
+  if (target || differences) {
+    scores = summarise_target(result, measures,
+                              (target && differences) || groups || words || !pairs.empty());
+  }
   Frame frame;
   if (words) {
     const std::vector<BucketWords> buckets = summarise_words(result, pairs);
@@ -141,7 +149,11 @@ Message summary_task(const Call& call) {
   if (json && !pairs.empty()) throw input_error("json goes over all pairs", "leave out pairs");
   if (json) return summary_json(result, chosen);
   if (!pairs.empty()) keep_pairs(chosen, pairs);
-  (groups ? tabulate_groups : tabulate_pairs)(result, chosen, frame);
+  if (scores.empty()) {
+    (groups ? tabulate_groups : tabulate_pairs)(result, chosen, frame);
+  } else {
+    (target ? tabulate_target : tabulate_differences)(result, scores, frame);
+  }
   return frame.finish(call.arrays);
 }
 

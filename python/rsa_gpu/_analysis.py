@@ -32,6 +32,8 @@ def summary(
     *,
     pairs: _Pairs | None = None,
     groups: bool = False,
+    target: bool = False,
+    differences: bool = False,
     words: bool = False,
     top: int | None = None,
     json: Literal[False] = False,
@@ -45,6 +47,8 @@ def summary(
     *,
     pairs: _Pairs | None = None,
     groups: bool = False,
+    target: bool = False,
+    differences: bool = False,
     words: bool = False,
     top: int | None = None,
     json: Literal[True],
@@ -57,6 +61,8 @@ def summary(
     *,
     pairs: _Pairs | None = None,
     groups: bool = False,
+    target: bool = False,
+    differences: bool = False,
     words: bool = False,
     top: int | None = None,
     json: bool = False,
@@ -68,6 +74,8 @@ def summary(
         measures: Those to list (all that it holds).
         pairs: Only these pairs of models: a list of two names each, or a file of them.
         groups: Lists the means within and between the models' groups instead.
+        target: Lists each model's score and tests instead, from a study with a `target`.
+        differences: Lists the tests between those scores instead.
         words: Lists each word's agreement instead, from a study with `per_word`.
         top: With `words`, only so many from each end.
         json: Returns what `--json` prints, which has the buckets' means and the tests between them.
@@ -85,7 +93,15 @@ def summary(
         borrowed=owners,
         result=describe_result(result, owners),
         pairs=_describe_pairs(pairs),
-        options=spelled(measures=measures, groups=groups, words=words, top=top, json=json),
+        options=spelled(
+            measures=measures,
+            groups=groups,
+            target=target,
+            differences=differences,
+            words=words,
+            top=top,
+            json=json,
+        ),
     )
     return dict(json_format.loads(found)) if json else pd.DataFrame(found)
 

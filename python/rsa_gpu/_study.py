@@ -18,6 +18,8 @@ def compare(
     *,
     neighbours: int | None = None,
     permutations: int | None = None,
+    bootstrap: int | None = None,
+    target: str | None = None,
     seed: int | None = None,
     per_word: bool | None = None,
     control: str | None = None,
@@ -78,6 +80,8 @@ def study(
     neighbours: int | None = None,
     control: str | None = None,
     permutations: int | None = None,
+    bootstrap: int | None = None,
+    target: str | None = None,
     per_word: bool | None = None,
     device: str | None = None,
     threads: int | None = None,
@@ -115,6 +119,8 @@ def study(
         neighbours: How many "knn" compares (10).
         control: A model's name, or "frequency", for a partial correlation.
         permutations: For Mantel's test, such as 999.
+        bootstrap: Adds `spearman_se` from so many resamplings of the words, such as 1000.
+        target: A group or a model to score the others against: see `summary`.
         per_word: Adds each word's own agreement.
         device: "auto" (the default), "cpu", "cuda", or cards such as "cuda:0,1".
         threads: Of the CPU (all cores).

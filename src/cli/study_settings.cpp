@@ -70,6 +70,11 @@ std::vector<Option> StudySettings::table() {
            "'frequency' for that of the lexicon's log counts"},
           {"--permutations", "N", into(options.permutations),
            "Add a p-value for rho (Mantel's test) by shuffling the words N times, such as 999"},
+          {"--bootstrap", "N", into(options.bootstrap),
+           "Add a standard error for rho by resampling the words N times, such as 1000"},
+          {"--target", "GROUP", into(options.target),
+           "Score and test the other models against this group, such as subjects or raters, or "
+           "against one model. Goes with --bootstrap"},
           {"--per-word", "", into(options.per_word),
            "Add each word's own agreement, for rsa-gpu summary --words"},
           {"--device", "NAME", into(options.device),

@@ -12,6 +12,7 @@
 #include "report/analysis/pair_file.hpp"
 #include "report/analysis/summary_json.hpp"
 #include "report/analysis/summary_tables.hpp"
+#include "report/analysis/target_tables.hpp"
 #include "tasks/summary.hpp"
 
 namespace rsa::cli {
@@ -57,6 +58,10 @@ std::string as_text(const Result& result, std::span<const MeasureAnalysis> shown
     add(groups_table(result, analysis));
     add_matrices(text, result, analysis, matrix_columns);
   }
+  for (const TargetAnalysis& bucket : analyse_target(result)) {
+    add_table(text, target_table(result, bucket));
+    add(differences_table(result, bucket));
+  }
   for (const std::string& sentence : cautions(result, shown)) text += "\n" + sentence + "\n";
   if (result.method.per_word)
     text += "\n--words lists the words that the models agree on most and least.\n";
@@ -81,6 +86,10 @@ class SummaryCommand final : public Command {
               "tab between"},
              {"--groups", "", into(groups_),
               "Print only the means within and between groups of models. Goes with --csv"},
+             {"--target", "", into(target_),
+              "Print only the models' scores from a run with --target. Goes with --csv"},
+             {"--differences", "", into(differences_),
+              "Print only the tests between those scores, for all pairs. Goes with --csv"},
              {"--matrix", "", into(matrix_),
               "Add each bucket's matrix of models (default: in a terminal that it fits)"},
              {"--words", "", into(words_),
@@ -99,7 +108,7 @@ class SummaryCommand final : public Command {
     check_options();
     const Result result = read_result(result_);
     if (groups_) check_group_summary(result, words_ || !pairs_.empty());
-    words_ ? print_words(result) : print_measures(result);
+    words_ && !target_ && !differences_ ? print_words(result) : print_measures(result);
   }
 
  private:
@@ -110,7 +119,8 @@ class SummaryCommand final : public Command {
     if ((json_ && csv_) || ((json_ || csv_) && !pairs_.empty() && !words_)) {
       throw input_error("--json, --csv and --pairs exclude each other", "give one of them");
     }
-    if (matrix_ && (json_ || csv_ || words_ || groups_ || !pairs_.empty())) {
+    if (matrix_ &&
+        (json_ || csv_ || words_ || groups_ || target_ || differences_ || !pairs_.empty())) {
       throw input_error("--matrix adds to the plain summary",
                         "give it with no option but --measure");
     }
@@ -120,7 +130,9 @@ class SummaryCommand final : public Command {
   void print_measures(const Result& result) const {
     auto [held, shown] = summarise_measures(result, measures_);
     if (measures_.empty() && !json_ && !csv_) shown.resize(1);
-    if (json_) {
+    if (target_ || differences_) {
+      print_target(result, shown);
+    } else if (json_) {
       print(summary_json(result, shown));
     } else if (csv_ && groups_) {
       CsvTable table;
@@ -142,6 +154,23 @@ class SummaryCommand final : public Command {
     for (const std::string& sentence : cautions(result, shown)) console.warning(sentence);
   }
 
+  void print_target(const Result& result, std::span<const MeasureAnalysis> shown) const {
+    const std::vector<TargetAnalysis> buckets = summarise_target(
+        result, measures_, (target_ && differences_) || groups_ || words_ || !pairs_.empty());
+    if (json_) return print(summary_json(result, shown));
+    if (csv_) {
+      CsvTable table;
+      (target_ ? tabulate_target : tabulate_differences)(result, buckets, table);
+      return print(table.text);
+    }
+    std::string text;
+    for (const TargetAnalysis& bucket : buckets) {
+      add_table(text, target_ ? target_table(result, bucket)
+                              : differences_table(result, bucket, Differences::all));
+    }
+    print(text);
+  }
+
   void print_words(const Result& result) const {
     const std::vector<BucketWords> buckets = summarise_words(result, result_, pairs_);
     if (json_) return print(words_json(result, buckets, top_));
@@ -161,6 +190,8 @@ class SummaryCommand final : public Command {
   bool csv_ = false;
   bool words_ = false;
   bool groups_ = false;
+  bool target_ = false;
+  bool differences_ = false;
   bool matrix_ = false;
 };
 

@@ -17,6 +17,17 @@ void fill_in(const PairSums& part, std::span<const std::size_t> models, std::siz
   }
 }
 
+void fill_in_pairs(const std::vector<double>& part, std::span<const std::size_t> models,
+                   std::size_t all, std::vector<double>& whole) {
+  if (part.empty()) return;
+  whole.resize(all * all);
+  for (std::size_t a = 0; a < models.size(); ++a) {
+    for (std::size_t b = a; b < models.size(); ++b) {
+      whole[models[a] * all + models[b]] = part[a * models.size() + b];
+    }
+  }
+}
+
 template <class T>
 void fill_in(const std::vector<T>& part, std::span<const std::size_t> models, std::size_t all,
              std::vector<T>& whole) {
@@ -35,6 +46,8 @@ void fill_in(const SampleStatistics& part, std::span<const std::size_t> models, 
   fill_in(part.concordance, models, all, whole.concordance);
   fill_in(part.shared_neighbours, models, all, whole.shared_neighbours);
   fill_in(part.permutation_hits, models, all, whole.permutation_hits);
+  fill_in_pairs(part.spearman_sd, models, all, whole.spearman_sd);
+  whole.target_spearman.insert(part.target_spearman.begin(), part.target_spearman.end());
   if (part.word_spearman.empty()) return;
   whole.word_spearman.resize(words * cell_count(all));
   const float* value = part.word_spearman.data();

@@ -56,6 +56,7 @@ SampleStatistics further_statistics(const WantedStatistics& wanted, std::size_t 
   SampleStatistics found;
   // These are set beside rho's own sums, so they take its ranks.
   if (wanted.permutations > 0) found.permutation_hits = steps.permutation_hits();
+  if (wanted.replicates > 0) steps.bootstrap(found);
   if (wanted.levels) {
     found.levels = steps.levels();
     const bool is_stale = require([&](std::size_t model) {

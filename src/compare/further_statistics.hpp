@@ -35,6 +35,8 @@ std::vector<double> rank_angles(std::span<const RsmRounding> roundings, std::siz
 /// An engine's work on the RSMs that it holds. Only what is wanted is called.
 struct StatisticSteps {
   std::function<PairSums()> permutation_hits;
+  /// Calls set_bootstrap_statistics().
+  std::function<void(SampleStatistics&)> bootstrap = {};
   std::function<LevelSums()> levels;
   std::function<PairSums()> concordance;
   /// Sets `word_spearman` and `shared_neighbours`.

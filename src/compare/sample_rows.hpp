@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "compare/resampling.hpp"
 #include "space/geometry.hpp"
 #include "space/number_type.hpp"
 #include "space/precision.hpp"
@@ -83,8 +84,13 @@ class SampleRows {
   /// Writes where each of its words is in that pool.
   virtual void find_in_pool(std::size_t /*model*/, std::span<std::uint32_t> /*places*/) const {}
 
-  /// Chooses the sample's permutations.
+  /// Chooses the sample's permutations and resamplings.
   virtual std::uint64_t seed() const { return 0; }
+
+  /// Writes how often that replicate draws each word. Part of a sample takes the whole one's draws.
+  virtual void resample(std::size_t replicate, std::span<DrawCount> counts) const {
+    write_resampling(seed(), replicate, counts);
+  }
 
   /// For long work between reads: throws if the run is to stop.
   virtual void heed_stop() const {}

@@ -5,6 +5,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "compare/pair_sums.hpp"
@@ -17,6 +19,8 @@ struct WantedStatistics {
   std::size_t neighbours = 0;  ///< Fewer than any sample has words.
   std::size_t permutations = 0;
   bool per_word = false;
+  std::size_t replicates = 0;            ///< Resamplings of the words.
+  std::vector<std::size_t> target = {};  ///< Its models, in ascending order.
   // Of RowStatistics.
   bool gram_products = false;
   bool nuclear_norms = false;
@@ -51,6 +55,8 @@ struct RowStatistics {
   std::vector<bool> has_close_lead;
 };
 
+using PairReplicates = std::map<std::pair<std::size_t, std::size_t>, std::vector<float>>;
+
 /// Each is empty unless it is wanted.
 struct SampleStatistics {
   LevelSums levels;
@@ -63,6 +69,12 @@ struct SampleStatistics {
   /// [word, pair]: rho of a word's cells with the others. The pairs run (0, 1), (0, 2) ... (1, 2)
   std::vector<float> word_spearman;
   RowStatistics rows = {};
+  /// [model, model] for a <= b: the sd of rho over the replicates in which it is defined.
+  std::vector<double> spearman_sd = {};
+  /// Each replicate's rho, for the study's models a < b of which either is in the target.
+  PairReplicates target_spearman = {};
+  /// Of a target of several models: the lower bound and the upper. The host works them out.
+  std::vector<double> noise_ceiling = {};
 };
 
 }  // namespace rsa

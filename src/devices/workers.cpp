@@ -11,8 +11,10 @@
 #include "base/memory_budget.hpp"
 #include "base/option_name.hpp"
 #include "base/parallel.hpp"
+#include "compare/bootstrap.hpp"
 #include "compare/cells.hpp"
 #include "devices/cpu/cpu_engine.hpp"
+#include "devices/cpu/noise_ceiling.hpp"
 #include "devices/cpu/row_statistics.hpp"
 #include "devices/cuda/gpu_engine.hpp"
 
@@ -30,9 +32,17 @@ MemoryBudget budget_with_room(std::size_t needed, const StudyShape& shape,
   return budget;
 }
 
+cpu::RowMemory memory_beside_engines(const StudyShape& shape) {
+  const cpu::RowMemory rows = cpu::row_memory(shape);
+  const cpu::CeilingMemory ceiling = cpu::ceiling_memory(shape);
+  return {.per_sample = rows.per_sample + ceiling.per_sample +
+                        bootstrap_statistics_memory(shape.wanted, shape.models.size()),
+          .per_thread = rows.per_thread + ceiling.per_thread};
+}
+
 // On the host, each with a thread of its own.
 std::size_t gpu_engines_fitting(const StudyShape& shape, const WorkerLimits& limits) {
-  const cpu::RowMemory rows = cpu::row_memory(shape);
+  const cpu::RowMemory rows = memory_beside_engines(shape);
   const std::size_t each = gpu::host_memory(shape) + rows.per_sample + rows.per_thread;
   return budget_with_room(each, shape, limits).fitting(each);
 }
@@ -49,6 +59,7 @@ std::vector<Comparison> compare(Engine& engine, const StudyShape& shape,
   std::vector<Comparison> comparisons = engine.compare_together(rows);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     comparisons[i].statistics.rows = cpu::row_statistics(*rows[i], shape);
+    comparisons[i].statistics.noise_ceiling = cpu::noise_ceiling(*rows[i], shape);
   }
   return comparisons;
 }
@@ -77,7 +88,7 @@ void Workers::fit_to(const StudyShape& shape) {
 
 void Workers::start_cpu(const StudyShape& shape, const WorkerLimits& limits) {
   const cpu::MemoryNeeds ranking = cpu::memory_needs(shape);
-  const cpu::RowMemory rows = cpu::row_memory(shape);
+  const cpu::RowMemory rows = memory_beside_engines(shape);
   const std::size_t per_model = ranking.per_model;
   const std::size_t per_thread = ranking.per_thread + rows.per_thread;
   const MemoryBudget budget =
@@ -118,7 +129,7 @@ void Workers::start_gpus(const StudyShape& shape, const WorkerLimits& limits) {
 }
 
 void Workers::add_threads_to_gpus() {
-  const cpu::RowMemory rows = cpu::row_memory(shape_);
+  const cpu::RowMemory rows = memory_beside_engines(shape_);
   const std::size_t held = engines_.size() * (gpu::host_memory(shape_) + rows.per_sample);
   threads_ = std::max(limits_.threads, engines_.size());
   if (rows.per_thread > 0) {

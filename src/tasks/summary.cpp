@@ -6,16 +6,21 @@
 #include "base/option_name.hpp"
 
 namespace rsa {
+namespace {
+
+void require_rho_alone(std::span<const std::string> measures, std::string_view view) {
+  if (measures.empty() || measure_names(measures) == std::vector<std::string>{"spearman"}) return;
+  throw input_error(fmt::format("{} goes by Spearman's rho alone", view),
+                    "leave out " + option("measures"));
+}
+
+}  // namespace
 
 void check_summary(std::span<const std::string> measures, bool words,
                    std::optional<std::size_t> top) {
   if (top && !words) throw input_error(option("top") + " counts words", "add " + option("words"));
   if (top == 0) throw input_error(option("top") + " cannot be 0", "give 1 or more");
-  if (words && !measures.empty() &&
-      measure_names(measures) != std::vector<std::string>{"spearman"}) {
-    throw input_error(option("words") + " goes by Spearman's rho alone",
-                      "leave out " + option("measures"));
-  }
+  if (words) require_rho_alone(measures, option("words"));
 }
 
 void check_group_summary(const Result& result, bool has_words_or_pairs) {
@@ -33,6 +38,23 @@ void check_group_summary(const Result& result, bool has_words_or_pairs) {
 MeasureSummary summarise_measures(const Result& result, std::span<const std::string> measures) {
   const std::vector<MeasureAnalysis> held = analyse(result);
   return {held, measures.empty() ? held : choose_analyses(held, measures)};
+}
+
+std::vector<TargetAnalysis> summarise_target(const Result& result,
+                                             std::span<const std::string> measures,
+                                             bool has_other_view) {
+  if (has_other_view) {
+    throw input_error(
+        fmt::format("{} and {} go with neither each other, {}, {} nor {}", option("target"),
+                    option("differences"), option("groups"), option("words"), option("pairs")),
+        "give one of them");
+  }
+  require_rho_alone(measures, "a target");
+  if (result.method.target_models.empty()) {
+    throw input_error("this result has no target, or has lost some of its models",
+                      "run the study again with " + option("target", "GROUP"));
+  }
+  return analyse_target(result);
 }
 
 std::vector<BucketWords> summarise_words(const Result& result, const std::filesystem::path& source,

@@ -7,6 +7,7 @@
 
 #include "report/analysis/analysis.hpp"
 #include "report/analysis/pair_file.hpp"
+#include "report/analysis/target.hpp"
 #include "report/analysis/word_agreement.hpp"
 
 namespace rsa {
@@ -25,6 +26,12 @@ void check_summary(std::span<const std::string> measures, bool words,
 void check_group_summary(const Result& result, bool has_words_or_pairs);
 
 MeasureSummary summarise_measures(const Result& result, std::span<const std::string> measures);
+
+/// For a summary of the target's scores alone, or of their differences. `has_other_view` says
+/// whether both were asked for, or groups, words or pairs too.
+std::vector<TargetAnalysis> summarise_target(const Result& result,
+                                             std::span<const std::string> measures,
+                                             bool has_other_view);
 
 /// `source` names the result in messages. `pair_file` lists the pairs to look at; empty means all.
 std::vector<BucketWords> summarise_words(const Result& result, const std::filesystem::path& source,

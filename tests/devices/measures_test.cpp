@@ -12,7 +12,7 @@
 namespace rsa::test {
 namespace {
 
-constexpr WantedStatistics kEverything{
+const WantedStatistics kEverything{
     .levels = true, .concordance = true, .neighbours = 2, .permutations = 11, .per_word = true};
 
 Measured measure(const EngineKind& kind, const HeldSample& sample, const WantedStatistics& wanted) {

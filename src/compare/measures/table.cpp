@@ -15,6 +15,7 @@
 #include "compare/measures/spearman_bound.hpp"
 #include "compare/measures/spearman_p.hpp"
 #include "compare/measures/spearman_partial.hpp"
+#include "compare/measures/spearman_se.hpp"
 #include "compare/measures/svcca.hpp"
 
 namespace rsa {
@@ -35,6 +36,7 @@ constexpr std::array kMeasures = {
     measures::kDebiasedCka,
     measures::kProcrustes,
     measures::kSvcca,
+    measures::kSpearmanSe,
 };
 
 }  // namespace
@@ -57,7 +59,7 @@ std::vector<Measure> measures_of(const Method& method) {
 }
 
 WantedStatistics statistics_for(const Method& method) {
-  WantedStatistics wanted = {.per_word = method.per_word};
+  WantedStatistics wanted = {.per_word = method.per_word, .target = method.target_models};
   for (const Measure& measure : measures_of(method)) {
     if (measure.needs != nullptr) measure.needs(method, wanted);
   }

@@ -7,12 +7,14 @@
 
 #include "base/parallel.hpp"
 #include "base/scratch_pool.hpp"
+#include "compare/bootstrap.hpp"
 #include "compare/concordance.hpp"
 #include "compare/further_statistics.hpp"
 #include "devices/cpu/cell_checks.hpp"
 #include "devices/cpu/permuted_sums.hpp"
 #include "devices/cpu/rank_sums.hpp"
 #include "devices/cpu/ranker.hpp"
+#include "devices/cpu/resampler.hpp"
 #include "devices/cpu/rsm_builder.hpp"
 #include "devices/cpu/rsm_quantiser.hpp"
 #include "devices/cpu/word_statistics.hpp"
@@ -70,8 +72,9 @@ using RankerPool = ScratchPool<ModelRanker>;
 
 class CpuEngine final : public Engine {
  public:
-  CpuEngine(const StudyShape& study, std::shared_ptr<RankerPool> rankers)
-      : Engine(study), rankers_(std::move(rankers)) {}
+  CpuEngine(const StudyShape& study, std::shared_ptr<RankerPool> rankers,
+            std::shared_ptr<Resampler::Memory> resampling)
+      : Engine(study), rankers_(std::move(rankers)), resampling_(std::move(resampling)) {}
 
   StageTimes times() const override { return times_; }
 
@@ -114,6 +117,14 @@ class CpuEngine final : public Engine {
              [&] {
                return count_permutation_hits(ranks, comparison.sums, sample.seed(),
                                              wanted.permutations);
+             },
+         .bootstrap =
+             [&](SampleStatistics& found) {
+               const Resampler resampler(sample, ranks, *resampling_);
+               set_bootstrap_statistics(
+                   sample, models.first(ranks.models), wanted, Resampler::at_once(study()),
+                   [&](std::span<const DrawCount> counts) { return resampler.sums(counts); },
+                   found);
              },
          .levels = [&] { return quantiser_.sums(); },
          .concordance = [&] { return count_concordance(ranks, parallel_for); },
@@ -172,6 +183,7 @@ class CpuEngine final : public Engine {
   }
 
   std::shared_ptr<RankerPool> rankers_;
+  std::shared_ptr<Resampler::Memory> resampling_;
   Buffer ranks_;
   RsmQuantiser quantiser_;
   StageTimes times_;
@@ -189,15 +201,17 @@ MemoryNeeds memory_needs(const StudyShape& study) {
                 wanted.go_word_by_word() ? word_statistics_memory(models, study.max_words) : 0,
                 close_call_memory(study.max_words, neighbours_to_check(wanted)),
                 wanted.permutations > 0 ? permutations_memory(study.max_words) : 0});
-  return {.per_model = (wanted.levels ? 2 : 1) * rank_stride(cells) * sizeof(std::int32_t),
+  return {.per_model = (wanted.levels ? 2 : 1) * rank_stride(cells) * sizeof(std::int32_t) +
+                       Resampler::memory_per_model(study),
           .per_thread = DistinctRows::memory(study) + RsmMemory::bound(study) +
-                        Ranker::memory(cells) + measuring};
+                        Ranker::memory(cells) + measuring + Resampler::memory_per_thread(study)};
 }
 
 std::vector<std::unique_ptr<Engine>> make_engines(const StudyShape& study, std::size_t count) {
   const auto rankers = std::make_shared<RankerPool>();
+  const auto resampling = std::make_shared<Resampler::Memory>();
   std::vector<std::unique_ptr<Engine>> engines(count);
-  for (auto& engine : engines) engine = std::make_unique<CpuEngine>(study, rankers);
+  for (auto& engine : engines) engine = std::make_unique<CpuEngine>(study, rankers, resampling);
   return engines;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/utf8.hpp"
+#include "formats/results/target_values.hpp"
 #include "io/delimited.hpp"
 #include "space/geometry.hpp"
 
@@ -76,7 +77,7 @@ std::size_t word_values(const Result& study, std::size_t words) {
 std::uint64_t sample_bytes(const Result& study, std::size_t words) {
   const std::size_t cells = study.models.size() * study.models.size();
   return stored_measures(study.method).size() * cells * sizeof(double) +
-         word_values(study, words) * sizeof(float);
+         word_values(study, words) * sizeof(float) + target_shape(study).sample_bytes();
 }
 
 void make_room(const Result& study, BucketResult& bucket, std::size_t samples) {
@@ -84,6 +85,8 @@ void make_room(const Result& study, BucketResult& bucket, std::size_t samples) {
     values_in(bucket, measure).resize(samples * study.models.size() * study.models.size());
   }
   bucket.word_spearman.resize(samples * word_values(study, bucket.samples.sample_size));
+  target_shape(study).for_each_field(
+      [&](auto field, std::size_t count) { (bucket.*field).resize(samples * count); });
 }
 
 void copy_sample(const Result& study, const BucketResult& from, std::size_t sample,
@@ -96,6 +99,8 @@ void copy_sample(const Result& study, const BucketResult& from, std::size_t samp
          study.models.size() * study.models.size());
   }
   copy(from.word_spearman, to.word_spearman, word_values(study, to.samples.sample_size));
+  target_shape(study).for_each_field(
+      [&](auto field, std::size_t count) { copy(from.*field, to.*field, count); });
 }
 
 }  // namespace rsa

@@ -75,7 +75,9 @@ void LabelledGroup::floats(const char* name, Axes axes, std::span<const float> v
                            const std::string& coordinates) {
   Id data = dataset(name, H5T_NATIVE_FLOAT, axes);
   check(H5Dwrite(data, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
-  write_attribute(data, "coordinates", text_type_, {}, c_strings({&coordinates, 1}).data());
+  if (!coordinates.empty()) {
+    write_attribute(data, "coordinates", text_type_, {}, c_strings({&coordinates, 1}).data());
+  }
   data.close();
 }
 

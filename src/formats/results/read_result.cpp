@@ -15,6 +15,7 @@
 #include "formats/results/hdf5_bytes.hpp"
 #include "formats/results/model_labels.hpp"
 #include "formats/results/result_file.hpp"
+#include "formats/results/target_datasets.hpp"
 #include "io/descriptor.hpp"
 #include "space/geometry.hpp"
 
@@ -118,6 +119,7 @@ Method read_method(const GroupSource& root, const GroupSource& bucket,
   for (const StoredMeasure& measure : held.subspan(1)) method.measures.push_back(measure.name);
   if (bucket.has_dataset("knn")) method.neighbours = root.whole_attribute("neighbours");
   if (bucket.has_dataset("spearman_p")) method.permutations = root.whole_attribute("permutations");
+  if (bucket.has_dataset("spearman_se")) method.bootstrap = root.whole_attribute("bootstrap");
   if (bucket.has_dataset("spearman_partial")) method.control = root.text_attribute("control");
   const std::size_t models = bucket.shape("model_a", 1).front();
   method.geometries = root.has_attribute("geometries")
@@ -298,6 +300,7 @@ StoredResult read_groups(const GroupSource& root, std::span<const StoredMeasure>
   }
   require(!result.buckets.empty(), "it has no bucket");
   read_model_labels(root, result);
+  read_target(root, result);
   return {std::move(result), std::move(mark)};
 }
 

@@ -11,6 +11,7 @@
 #include "formats/results/bucket_values.hpp"
 #include "formats/results/labelled_group.hpp"
 #include "formats/results/model_labels.hpp"
+#include "formats/results/target_datasets.hpp"
 #include "io/checksum.hpp"
 #include "io/hdf5.hpp"
 
@@ -49,6 +50,7 @@ void write_proofs(GroupWriter& root, const ModelProofs& proofs) {
 void write_method(GroupWriter& root, const Method& method) {
   if (method.neighbours > 0) root.attribute("neighbours", std::uint64_t{method.neighbours});
   if (method.permutations > 0) root.attribute("permutations", std::uint64_t{method.permutations});
+  if (method.bootstrap > 0) root.attribute("bootstrap", std::uint64_t{method.bootstrap});
   if (!method.control.empty()) root.attribute("control", method.control);
   if (has_other_geometry(method)) root.attribute("geometries", method.geometries);
 }
@@ -128,6 +130,7 @@ void write_bucket(GroupWriter& root, const Result& result, std::span<const Store
     group.numbers((name + "_sd").c_str(), {model_a, model_b}, pairs.sd);
   }
   group.text_table("words", sample, word, result.words, samples.word_ids);
+  write_target_values(result, bucket, sample, group);
   if (!result.method.per_word) return;
   write_word_spearman(group, sample, word, result.models, bucket.word_spearman);
   write_word_facts(group, sample, word, result.word_facts, samples.word_ids);
@@ -167,6 +170,7 @@ void write_groups(const Result& result, std::span<const StoredMeasure> measures,
   write_proofs(root, proofs);
   write_method(root, result.method);
   write_model_labels(result, root);
+  write_target(result, root);
   if (!result.vocabulary_loss.empty()) root.attribute("vocabulary_loss", result.vocabulary_loss);
   if (mark) {
     root.attribute("shard_index", std::uint64_t{mark->shard.index});

@@ -47,6 +47,14 @@ void add_method(const Method& method, Facts& facts) {
   }
   if (method.per_word) facts.push_back(fact("--per-word", "on"));
   if (!method.control.empty()) facts.push_back(fact("--control", "'" + method.control + "'"));
+  if (method.bootstrap > 0) facts.push_back(fact("--bootstrap", std::to_string(method.bootstrap)));
+  if (!method.target_models.empty()) {
+    std::vector<std::string> numbers;
+    for (const std::size_t model : method.target_models)
+      numbers.push_back(std::to_string(model + 1));
+    facts.push_back(
+        fact("--target", fmt::format("'{}' (model {})", method.target, comma_list(numbers))));
+  }
   for (std::size_t i = 0; i < method.geometries.size(); ++i) {
     if (method.geometries[i] == to_string(Geometry::cosine)) continue;
     facts.push_back(fact(fmt::format("geometry= of model {}", i + 1), method.geometries[i]));

@@ -13,6 +13,7 @@
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
 #include "formats/results/skips.hpp"
+#include "math/distributions.hpp"
 
 namespace rsa {
 namespace {
@@ -46,6 +47,20 @@ Interval within(Interval interval, Interval range) {
           std::clamp(interval.high, range.low, range.high)};
 }
 
+// Of the mean of samples with those standard errors.
+double se_of_mean(std::vector<double> errors, const WordDraws& draws) {
+  for (double& error : errors) error *= error;
+  const Summary variances = summarise(std::move(errors));
+  return std::sqrt(draws.reuse * variances.mean / static_cast<double>(variances.count));
+}
+
+// Of one sample of that many words, as in rsatoolbox.
+Interval bootstrap_interval(double mean, double se, std::size_t words) {
+  const auto freedom = static_cast<double>(words - 1);
+  const double margin = t_quantile(0.975, freedom) * se * std::sqrt((freedom + 1) / freedom);
+  return {mean - margin, mean + margin};
+}
+
 Agreement agreement_of(const Result& result, const BucketResult& bucket, const Measure& measure) {
   const std::size_t models = result.models.size();
   // Nothing is left of the control itself, or of a model that skips the bucket, which is no news.
@@ -61,11 +76,20 @@ Agreement agreement_of(const Result& result, const BucketResult& bucket, const M
     for (std::size_t b = a + 1; b < models; ++b) pairs.push_back({a, b});
   }
   Agreement agreement = {qualifiers(pairs), &bucket, {}, {}};
+  const std::vector<double>& errors = values_in(bucket, measure.is_spearman() ? "spearman_se" : "");
+  const WordDraws draws = errors.empty() ? WordDraws{} : word_draws(bucket.samples);
   for (const ModelPair& pair : pairs) {
     const std::vector<double> series = series_of(pair, values_in(bucket, measure.name), models);
     const Summary summary = summarise(series);
-    const Interval interval = within(t_interval(summary), range_of(measure, series));
-    agreement.pairs.push_back({pair, summary, qualifiers({&pair, 1}), interval});
+    Interval interval = t_interval(summary);
+    std::optional<double> se;
+    if (!errors.empty()) {
+      se = se_of_mean(series_of(pair, errors, models), draws);
+      if (summary.count == 1)
+        interval = bootstrap_interval(summary.mean, *se, bucket.samples.sample_size);
+    }
+    agreement.pairs.push_back(
+        {pair, summary, qualifiers({&pair, 1}), within(interval, range_of(measure, series)), se});
     if (is_left_out(pair.a) || is_left_out(pair.b)) continue;
     agreement.undefined += series.size() - agreement.pairs.back().count;
   }
@@ -224,6 +248,11 @@ std::vector<std::string> cautions(const Result& result, std::span<const MeasureA
       sentences.push_back(fmt::format("With {}, no Mantel p can be as low as {}.",
                                       counted(permutations, "permutation"), kSignificanceLevel));
     }
+  }
+  constexpr std::size_t kEnoughReplicates = 200;
+  if (const std::size_t count = result.method.bootstrap; count > 0 && count < kEnoughReplicates) {
+    sentences.push_back(fmt::format("With {}, a standard error is itself uncertain by {:.0f}%.",
+                                    counted(count, "replicate"), 100 / std::sqrt(2 * (count - 1))));
   }
   return sentences;
 }

@@ -29,7 +29,10 @@ struct Qualifiers {
 
 /// One pair's values over a bucket's samples.
 struct PairAgreement : ModelPair, Summary, Qualifiers {
-  Interval interval;  ///< Student's, at 95%, cut to the values that the measure can take.
+  /// Student's, at 95%, cut to the values that the measure can take. Of one sample, it is from
+  /// `se`.
+  Interval interval;
+  std::optional<double> se = {};  ///< Of the mean of Spearman's rho, from the bootstrap.
 };
 
 /// One measure on one bucket.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <unordered_map>
 
 #include "math/distributions.hpp"
 
@@ -26,6 +27,15 @@ double approximate_p(double count, double v, double ties) {
   const double excess = std::abs(v - count * (count + 1) / 4);
   const double variance = count * (count + 1) * (2 * count + 1) / 24 - ties / 48;
   return normal_two_sided(std::max(excess - 0.5, 0.0) / std::sqrt(variance));
+}
+
+std::vector<std::size_t> tests_by_p(std::span<const double> p) {
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i < p.size(); ++i) {
+    if (!std::isnan(p[i])) order.push_back(i);
+  }
+  std::ranges::sort(order, {}, [&](std::size_t i) { return p[i]; });
+  return order;
 }
 
 }  // namespace
@@ -71,11 +81,7 @@ SignedRankTest signed_rank_test(std::vector<double> differences) {
 }
 
 std::vector<double> holm(std::span<const double> p) {
-  std::vector<std::size_t> order;
-  for (std::size_t i = 0; i < p.size(); ++i) {
-    if (!std::isnan(p[i])) order.push_back(i);
-  }
-  std::ranges::sort(order, {}, [&](std::size_t i) { return p[i]; });
+  const std::vector<std::size_t> order = tests_by_p(p);
   std::vector<double> corrected(p.size(), kUndefined);
   double highest = 0;
   std::size_t remaining = order.size();
@@ -84,6 +90,27 @@ std::vector<double> holm(std::span<const double> p) {
     corrected[i] = std::min(highest, 1.0);
   }
   return corrected;
+}
+
+std::vector<double> benjamini_hochberg(std::span<const double> p) {
+  const std::vector<std::size_t> order = tests_by_p(p);
+  std::vector<double> corrected(p.size(), kUndefined);
+  double lowest = 1;
+  for (std::size_t rank = order.size(); rank > 0; --rank) {
+    const std::size_t i = order[rank - 1];
+    lowest = std::min(lowest, p[i] * static_cast<double>(order.size()) / static_cast<double>(rank));
+    corrected[i] = lowest;
+  }
+  return corrected;
+}
+
+WordDraws word_draws(const Samples& samples) {
+  std::unordered_map<std::uint32_t, std::size_t> counts;
+  for (const std::uint32_t id : samples.word_ids) ++counts[id];
+  std::size_t squares = 0;
+  for (const auto& [id, count] : counts) squares += count * count;
+  return {counts.size(),
+          static_cast<double>(squares) / static_cast<double>(samples.word_ids.size())};
 }
 
 TestSummary summarise_tests(std::vector<double> p) {

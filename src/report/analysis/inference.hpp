@@ -6,6 +6,7 @@
 
 #include "base/constants.hpp"
 #include "base/statistics.hpp"
+#include "rsa/result.hpp"
 
 namespace rsa {
 
@@ -33,6 +34,19 @@ SignedRankTest signed_rank_test(std::vector<double> differences);
 
 /// Holm's correction, in the same order. A NaN stays, and does not count as a test.
 std::vector<double> holm(std::span<const double> p);
+
+/// Likewise, Benjamini and Hochberg's, which bounds the false discovery rate.
+std::vector<double> benjamini_hochberg(std::span<const double> p);
+
+/// How a bucket's samples share their words.
+struct WordDraws {
+  std::size_t distinct = 0;
+  /// In how many samples a drawn word is, on average. The variance of a mean over the samples is
+  /// about so many times that of disjoint ones.
+  double reuse = 1;
+};
+
+WordDraws word_draws(const Samples& samples);
 
 inline constexpr double kSignificanceLevel = 0.05;
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/analysis/model_groups.hpp"
+#include "report/analysis/target.hpp"
 
 namespace rsa {
 namespace {
@@ -11,9 +12,11 @@ using Json = nlohmann::ordered_json;  // It writes NaN as null.
 
 Json bucket_json(const Result& result, const Agreement& bucket) {
   const auto pair_json = [&](const PairAgreement& pair) -> Json {
-    return {{"model_a", result.models[pair.a]},
-            {"model_b", result.models[pair.b]},
-            {"mean", pair.mean}};
+    Json json = {{"model_a", result.models[pair.a]},
+                 {"model_b", result.models[pair.b]},
+                 {"mean", pair.mean}};
+    if (pair.se) json["se"] = *pair.se;
+    return json;
   };
   const std::vector<PairAgreement> ranked = bucket.ranked();
   Json json = {{"mean", bucket.over_pairs.mean},
@@ -47,6 +50,29 @@ Json groups_json(const Result& result, const Agreement& bucket) {
   return json;
 }
 
+Json target_json(const Result& result, const TargetAnalysis& bucket) {
+  Json json = {{"ceiling", {bucket.ceiling.low, bucket.ceiling.high}},
+               {"df", bucket.freedom},
+               {"models", Json::object()},
+               {"pairs", Json::array()}};
+  for (const TargetScore& score : bucket.models) {
+    json["models"][result.models[score.model]] = {{"mean", score.mean},
+                                                  {"se", score.se},
+                                                  {"ci", {score.interval.low, score.interval.high}},
+                                                  {"p_zero", score.p_zero},
+                                                  {"p_ceiling", score.p_ceiling}};
+  }
+  for (const TargetDifference& pair : bucket.pairs) {
+    json["pairs"].push_back({{"a", result.models[pair.a]},
+                             {"b", result.models[pair.b]},
+                             {"difference", pair.difference},
+                             {"se", pair.se},
+                             {"p", pair.p},
+                             {"p_fdr", pair.p_fdr}});
+  }
+  return json;
+}
+
 Json method_json(const Result& result) {
   const Method& method = result.method;
   Json json = {{"geometries", Json::object()}};
@@ -65,6 +91,10 @@ Json method_json(const Result& result) {
   if (method.neighbours > 0) json["neighbours"] = method.neighbours;
   if (method.permutations > 0) json["permutations"] = method.permutations;
   if (!method.control.empty()) json["control"] = method.control;
+  if (method.bootstrap > 0) json["bootstrap"] = method.bootstrap;
+  if (!method.target.empty()) json["target"] = method.target;
+  for (const std::size_t model : method.target_models)
+    json["target_models"].push_back(result.models[model]);
   return json;
 }
 
@@ -92,6 +122,9 @@ std::string summary_json(const Result& result, std::span<const MeasureAnalysis> 
                                      {"p_holm", p_holm},
                                      {"exact", test.exact}});
     }
+  }
+  for (const TargetAnalysis& bucket : analyse_target(result)) {
+    json["target"][bucket.name()] = target_json(result, bucket);
   }
   return json.dump(2) + "\n";
 }

@@ -9,7 +9,7 @@
 
 namespace rsa {
 
-/// Each bucket's statistics, the tests between buckets, and the method.
+/// Each bucket's statistics, the tests between buckets, the method, and any target's scores.
 std::string summary_json(const Result& result, std::span<const MeasureAnalysis> analyses);
 
 /// Each bucket's words; or with `each`, so many from either end.

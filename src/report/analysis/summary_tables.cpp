@@ -53,6 +53,10 @@ std::string whole_or_dash(const std::optional<std::uint64_t>& number) {
 
 std::string rounded(double value) { return std::isnan(value) ? "-" : fmt::format("{:.3f}", value); }
 
+std::string rounded(Interval interval) {
+  return std::isnan(interval.low) ? "-" : rounded(interval.low) + " to " + rounded(interval.high);
+}
+
 SummaryTable agreement_table(const MeasureAnalysis& analysis) {
   SummaryTable table = {fmt::format("{} between models, over pairs", analysis.title),
                         "lrrrrr",
@@ -149,11 +153,16 @@ SummaryTable words_table(const Result& result, const BucketWords& bucket, std::s
 SummaryTable extremes_table(const Result& result, const MeasureAnalysis& analysis) {
   SummaryTable table = {
       "Closest and furthest pairs", "llrll", {"bucket", "pair", "mean", "model a", "model b"}};
+  if (analysis.buckets.front().pairs.front().se) {
+    add_column(table, 'r', "bootstrap se");
+    add_column(table, 'r', "95% interval");
+  }
   for (const Agreement& bucket : analysis.buckets) {
     const std::vector<PairAgreement> ranked = bucket.ranked();
     const auto add = [&](const char* which, const PairAgreement& pair) {
       add_row(table, {bucket.name(), which, rounded(pair.mean), result.models[pair.a],
                       result.models[pair.b]});
+      if (pair.se) add_row(table, {rounded(*pair.se), rounded(pair.interval)});
     };
     if (!ranked.empty()) add(ranked.size() == 1 ? "only" : "closest", ranked.front());
     if (ranked.size() > 1) add("furthest", ranked.back());
@@ -175,10 +184,8 @@ SummaryTable ranking_table(const Result& result, const Agreement& bucket) {
       continue;
     }
     const PairAgreement& pair = ranked[i];
-    const auto [low, high] = pair.interval;
     add_row(table, {std::to_string(i + 1), result.models[pair.a], result.models[pair.b],
-                    rounded(pair.mean), rounded(pair.sd),
-                    pair.count > 1 ? rounded(low) + " to " + rounded(high) : "-",
+                    rounded(pair.mean), rounded(pair.sd), rounded(pair.interval),
                     std::to_string(pair.count)});
     if (pair.mantel) add_row(table, {out_of(pair.mantel->significant, pair.mantel->tests)});
   }

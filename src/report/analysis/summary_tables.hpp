@@ -21,6 +21,7 @@ struct SummaryTable {
 
 /// Three decimals, or a dash for NaN.
 std::string rounded(double value);
+std::string rounded(Interval interval);
 
 /// Likewise, but two digits and an exponent if it is small.
 std::string p_value(double p);

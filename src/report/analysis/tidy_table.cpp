@@ -10,6 +10,8 @@ void tabulate_pairs(const Result& result, std::span<const MeasureAnalysis> analy
                                          "sd",     "ci_low",  "ci_high", "samples"};
   if (has.mantel) names.insert(names.end(), {"significant", "median_p", "largest_p"});
   if (has.bound) names.emplace_back("bound");
+  const bool has_se = analyses.front().buckets.front().pairs.front().se.has_value();
+  if (has_se) names.emplace_back("se");
   table.header(names);
   for (const MeasureAnalysis& analysis : analyses) {
     for (const Agreement& bucket : analysis.buckets) {
@@ -29,6 +31,7 @@ void tabulate_pairs(const Result& result, std::span<const MeasureAnalysis> analy
           cells.insert(cells.end(), {Whole(), kUndefined, kUndefined});
         }
         if (has.bound) cells.emplace_back(pair.bound.value_or(kUndefined));
+        if (has_se) cells.emplace_back(pair.se.value_or(kUndefined));
         table.row(cells);
       }
     }

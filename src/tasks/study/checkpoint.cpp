@@ -48,6 +48,17 @@ Number take(std::string_view& record) {
   return number;
 }
 
+template <typename Number>
+void put_all(std::string& record, const std::vector<Number>& numbers) {
+  record.append(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number));
+}
+
+template <typename Number>
+void take_all(std::string_view& record, std::vector<Number>& numbers, std::size_t count) {
+  numbers.resize(count);
+  for (Number& number : numbers) number = take<Number>(record);
+}
+
 // A symmetric matrix is stored a row at a time, each from its diagonal on.
 void put_row(std::string& record, const std::vector<double>& matrix, std::size_t models,
              std::size_t a) {
@@ -80,6 +91,7 @@ Checkpoint::Checkpoint(const OutputFile& out, Journal::Access access, const Resu
       models_(study.models.size()),
       lowercase_(study.provenance.lowercase),
       further_(study.method.measures),
+      target_(target_shape(study)),
       observer_(observer) {
   for (const BucketResult& bucket : study.buckets) {
     word_values_ = std::max(word_values_, word_values(study, bucket.samples.sample_size));
@@ -206,8 +218,9 @@ void Checkpoint::save(const Outcome& outcome) {
       put_row(record, values_in(outcome.values, measure), models_, a);
     }
   }
-  const std::vector<float>& per_word = outcome.values.word_spearman;
-  record.append(reinterpret_cast<const char*>(per_word.data()), per_word.size() * sizeof(float));
+  target_.for_each_field(
+      [&](auto field, std::size_t /*count*/) { put_all(record, outcome.values.*field); });
+  put_all(record, outcome.values.word_spearman);
   record.resize(record_bytes());
   journal_.append(record);
 }
@@ -254,7 +267,7 @@ bool Checkpoint::is_of(Journal& journal, const Facts& run) {
 
 std::size_t Checkpoint::record_bytes() const {
   return sizeof(std::uint64_t) + models_ * 2 * sizeof(std::uint32_t) +
-         (1 + further_.size()) * pair_count(models_ + 1) * sizeof(double) +
+         (1 + further_.size()) * pair_count(models_ + 1) * sizeof(double) + target_.sample_bytes() +
          word_values_ * sizeof(float);
 }
 
@@ -269,8 +282,9 @@ Outcome Checkpoint::decode(std::string_view record) const {
       take_row(record, values_in(outcome.values, measure), models_, a);
     }
   }
-  outcome.values.word_spearman.resize(word_values_);
-  for (float& rho : outcome.values.word_spearman) rho = take<float>(record);
+  target_.for_each_field(
+      [&](auto field, std::size_t count) { take_all(record, outcome.values.*field, count); });
+  take_all(record, outcome.values.word_spearman, word_values_);
   return outcome;
 }
 

@@ -13,6 +13,7 @@
 #include "formats/results/journal.hpp"
 #include "formats/results/model_proof.hpp"
 #include "formats/results/study_facts.hpp"
+#include "formats/results/target_values.hpp"
 #include "io/output_file.hpp"
 #include "rsa/observer.hpp"
 
@@ -95,6 +96,7 @@ class Checkpoint {
   bool lowercase_;
   std::vector<std::string> further_;  // Besides Spearman's rho.
   std::size_t word_values_ = 0;       // Of the largest sample, since all records have one size.
+  TargetShape target_;
   Observer& observer_;
 };
 

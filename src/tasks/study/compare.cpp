@@ -25,6 +25,8 @@ StudyOptions as_study(const CompareOptions& options) {
   study.seed = options.seed;
   study.per_word = options.per_word;
   study.control = options.control;
+  study.bootstrap = options.bootstrap;
+  study.target = options.target;
   study.whole = options.whole;
   study.device = options.device;
   study.threads = options.threads;

@@ -11,6 +11,7 @@
 #include "devices/workers.hpp"
 #include "tasks/study/doubts.hpp"
 #include "tasks/study/method.hpp"
+#include "tasks/study/target.hpp"
 #include "tasks/study/whole_pools.hpp"
 
 namespace rsa {
@@ -75,13 +76,14 @@ class SampleComparer final : public Comparer {
         samples.size(),
         [&](std::size_t i) {
           const auto words = study_.word_ids(samples[i]);
-          const bool permutes = result.method.permutations > 0;
-          return study_.rows->sample(words, permutes ? permutation_seed(result, words) : 0);
+          const bool draws = result.method.permutations > 0 || result.method.bootstrap > 0;
+          return study_.rows->sample(words, draws ? permutation_seed(result, words) : 0);
         },
         [&](std::size_t i, const Comparison& comparison) {
           const Samples& bucket = study_.bucket_of(samples[i]);
-          const Outcome outcome = {samples[i], values_of(result, comparison, bucket.sample_size),
-                                   comparison.rows};
+          Outcome outcome = {samples[i], values_of(result, comparison, bucket.sample_size),
+                             comparison.rows};
+          set_target_values(result, bucket.bucket, comparison.statistics, outcome.values);
           keep(outcome);
           doubts_.look_at_values(bucket, outcome.values);
           doubts_.look_at_measures(bucket, comparison);

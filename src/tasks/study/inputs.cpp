@@ -36,6 +36,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostBands = 100;
 constexpr std::size_t kMostPermutations = 1'000'000'000;
+constexpr std::size_t kMostReplicates = 1'000'000;
 
 std::vector<fs::path> input_paths(const StudyOptions& options,
                                   const std::vector<ListedModel>& listed) {
@@ -231,6 +232,7 @@ void check_options(const StudyOptions& options) {
   require_within("freq_bins", options.freq_bins.value_or(2), {2, kMostBands});
   require_within("neighbours", options.neighbours, {1, kMostSampleWords - 1});
   require_within("permutations", options.permutations, {0, kMostPermutations});
+  if (options.bootstrap > 0) require_within("bootstrap", options.bootstrap, {2, kMostReplicates});
   require_within("threads", options.threads.value_or(1), {1, kMostThreads});
   require_within("memory", options.memory.value_or(1), {.low = 1});
   const auto [low, high] = options.low_count;

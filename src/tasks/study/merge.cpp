@@ -88,7 +88,10 @@ void require_one_shape(const Part& part, const Part& first) {
   const Method& method = part.result.method;
   if (part.result.models == first.result.models &&
       method.measures == first.result.method.measures &&
-      method.per_word == first.result.method.per_word && part.mark.samples == first.mark.samples &&
+      method.per_word == first.result.method.per_word &&
+      method.bootstrap == first.result.method.bootstrap &&
+      method.target_models == first.result.method.target_models &&
+      part.mark.samples == first.mark.samples &&
       std::ranges::equal(part.result.buckets, first.result.buckets, {}, size_of, size_of)) {
     return;
   }

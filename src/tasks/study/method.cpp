@@ -11,6 +11,7 @@
 #include "base/wording.hpp"
 #include "formats/results/bucket_values.hpp"
 #include "tasks/plan/sampling.hpp"
+#include "tasks/study/target.hpp"
 
 namespace rsa {
 namespace {
@@ -70,6 +71,7 @@ void check_whole(const StudyOptions& options, std::span<const std::string> measu
   refuse(options.samples.has_value(), option("samples"), kDrawsNone);
   refuse(!options.samples_from.empty(), option("samples_from"), kDrawsNone);
   refuse(options.permutations > 0, option("permutations"), kHoldsNone);
+  refuse(options.bootstrap > 0, option("bootstrap"), kHoldsNone);
   refuse(options.per_word, option("per_word"), kHoldsNone);
   std::vector<std::string> possible;
   for (const Measure& measure : all_measures()) {
@@ -91,6 +93,7 @@ bool has_all_wanted(const Evidence& of) {
          holds(of.statistics.concordance, of.wanted.concordance) &&
          holds(of.statistics.shared_neighbours, of.wanted.neighbours > 0) &&
          holds(of.statistics.permutation_hits, of.wanted.permutations > 0) &&
+         of.statistics.spearman_sd.empty() == (of.wanted.replicates == 0) &&
          of.statistics.word_spearman.size() ==
              (of.wanted.per_word ? of.words * pair_count(of.models) : 0);
 }
@@ -106,7 +109,10 @@ Method choose_method(const StudyOptions& options, std::span<const ListedModel> m
   Method method = {.neighbours = options.neighbours,
                    .permutations = options.permutations,
                    .per_word = options.per_word,
-                   .control = options.control};
+                   .control = options.control,
+                   .bootstrap = options.bootstrap,
+                   .target = options.target,
+                   .target_models = find_target(options, models)};
   for (const Measure& measure : all_measures().subspan(1)) {
     if (measure.is_chosen_by_name() ? std::ranges::count(named, measure.name) > 0
                                     : measure.is_asked(options)) {

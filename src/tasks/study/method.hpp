@@ -26,8 +26,8 @@ std::size_t control_position(const Result& study);
 /// Whether the control is no model of the study, and so comes to an engine as a further one.
 bool controls_for_frequency(const Result& study);
 
-/// For a sample's permutations. It goes by the words, so the sample's number and shard play no
-/// part. Published p-values are repeated from it, so it may never change.
+/// For a sample's permutations and resamplings. It goes by the words, so the sample's number and
+/// shard play no part. Published p-values are repeated from it, so it may never change.
 std::uint64_t permutation_seed(const Result& study, std::span<const std::uint32_t> word_ids);
 
 /// The values of one sample of that many words, or of a whole pool with its `bounds`. Throws
