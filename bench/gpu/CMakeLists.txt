@@ -22,5 +22,5 @@ add_library(gpu_stages OBJECT gpu_stages.cpp)
 target_include_directories(gpu_stages PUBLIC ${RSA_ROOT}/bench ${RSA_ROOT}/tests)
 target_link_libraries(gpu_stages PUBLIC rsa_cuda)
 
-add_executable(gpu_check check_samples.cpp check_tiles.cpp gpu_check.cpp time_jobs.cpp)
+add_executable(gpu_check check_rows.cpp check_samples.cpp check_tiles.cpp gpu_check.cpp time_jobs.cpp)
 target_link_libraries(gpu_check PRIVATE gpu_stages Threads::Threads)

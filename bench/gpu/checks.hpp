@@ -11,6 +11,8 @@ namespace rsa::bench {
 bool check_samples(std::size_t words);
 /// The widest rows and, unless in a rehearsal, the largest samples that take a path of their own.
 bool check_extremes(bool rehearsal);
+/// The measures of rows, on hard models and on a sample of that size.
+bool check_rows(std::size_t words);
 bool check_whole_pool(std::size_t words);
 bool check_analogies(std::size_t words);
 

@@ -14,8 +14,9 @@ namespace {
 
 bool check_accuracy(std::size_t words) {
   const bool samples = check_samples(words);
+  const bool rows = check_rows(words);
   const bool pool = check_whole_pool(3 * words);
-  return check_analogies(words) && samples && pool;
+  return check_analogies(words) && samples && rows && pool;
 }
 
 void time_stages(const std::string& prefix) {
@@ -34,6 +35,7 @@ int run(std::vector<std::string> arguments) {
   const std::string& task = arguments[0];
   const std::string& value = arguments[1];
   if (task == "accuracy" && !value.empty()) return check_accuracy(std::stoul(value)) ? 0 : 1;
+  if (task == "rows" && !value.empty()) return check_rows(std::stoul(value)) ? 0 : 1;
   if (task == "extremes" || task == "small-extremes")
     return check_extremes(task != "extremes") ? 0 : 1;
   if (task == "stages") {
@@ -42,7 +44,8 @@ int run(std::vector<std::string> arguments) {
     time_jobs(value, task == "small-jobs");
   } else {
     throw std::runtime_error(
-        "use: accuracy WORDS | [small-]extremes | stages [PREFIX] | [small-]jobs FOLDER");
+        "use: accuracy WORDS | rows WORDS | [small-]extremes | stages [PREFIX] | [small-]jobs "
+        "FOLDER");
   }
   return 0;
 }

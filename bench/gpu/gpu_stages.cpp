@@ -62,6 +62,49 @@ StageCase timing(const std::string& name, const StageInput& input, const Variant
           }};
 }
 
+// What the wanted statistics add to a stage of rho alone or, without a stage, to its whole time.
+StageCase timing_rows(const std::string& name, const StageInput& input, std::size_t copies,
+                      const WantedStatistics& wanted, Stage stage = nullptr) {
+  return {"cuda/rows/" + name, [=]() -> StageCase::Run {
+            const auto sample = std::make_shared<MatrixSample>(
+                holding(input, kStageWords, Geometry::cosine), MatrixSample::Place::card);
+            StudyShape study = sample->shape();
+            study.models.resize(copies, study.models[0]);
+            const gpu::EngineOptions options{.time_stages = stage != nullptr};
+            const std::shared_ptr plain = std::move(gpu::make_engines(study, 1, options)[0]);
+            study.wanted = wanted;
+            const std::shared_ptr full = std::move(gpu::make_engines(study, 1, options)[0]);
+            const auto time = [=](Engine& engine) {
+              const StageTimes before = engine.times();
+              const double whole = seconds([&] { engine.compare(*sample); });
+              return stage == nullptr ? whole : engine.times().*stage - before.*stage;
+            };
+            return [=] { return (time(*full) - time(*plain)) / static_cast<double>(copies); };
+          }};
+}
+
+// check_rows() checks these.
+std::vector<StageCase> row_stage_cases(std::span<const StageInput> inputs) {
+  const WantedStatistics grams{.gram_products = true};
+  const WantedStatistics nuclear{.nuclear_norms = true};
+  const WantedStatistics canonical{.canonical_means = true};
+  std::vector<StageCase> cases = {
+      timing_rows("centring", inputs[0], 27, grams, &StageTimes::prepare),
+      timing_rows("gram-matrices", inputs[0], 27, grams, &StageTimes::product),
+      timing_rows("gram-pairs", inputs[0], 27, grams, &StageTimes::pairs),
+      timing_rows("centring-and-components", inputs[0], 27, canonical, &StageTimes::prepare),
+      timing_rows("cross-products", inputs[0], 27, nuclear, &StageTimes::product),
+      timing_rows("singular-values", inputs[0], 27, nuclear, &StageTimes::pairs)};
+  for (const StageInput& input : inputs) {
+    const std::size_t copies = input.dim < kStageWords ? 27 : 4;
+    const std::string models = "/" + std::to_string(copies) + "x" + input.name;
+    cases.push_back(timing_rows("cka" + models, input, copies, grams));
+    cases.push_back(timing_rows("procrustes" + models, input, copies, nuclear));
+    cases.push_back(timing_rows("svcca" + models, input, copies, canonical));
+  }
+  return cases;
+}
+
 }  // namespace
 
 std::vector<StageCase> gpu_stage_cases() {
@@ -85,6 +128,7 @@ std::vector<StageCase> gpu_stage_cases() {
   cases.push_back(timing("pairs/270-models", wide[0], {&StageTimes::pairs, 270}));
   cases.push_back(timing("pairs/27-models-with-kendall", wide[0],
                          {.stage = &StageTimes::pairs, .wanted = {.concordance = true}}));
+  std::ranges::move(row_stage_cases(wide), std::back_inserter(cases));
   return cases;
 }
 

@@ -22,7 +22,7 @@ void fill_in_pairs(const std::vector<double>& part, std::span<const std::size_t>
   if (part.empty()) return;
   whole.resize(all * all);
   for (std::size_t a = 0; a < models.size(); ++a) {
-    for (std::size_t b = a; b < models.size(); ++b) {
+    for (std::size_t b = 0; b < models.size(); ++b) {
       whole[models[a] * all + models[b]] = part[a * models.size() + b];
     }
   }
@@ -34,8 +34,17 @@ void fill_in(const std::vector<T>& part, std::span<const std::size_t> models, st
   const std::size_t each = part.size() / models.size();
   whole.resize(all * each);
   for (std::size_t i = 0; i < models.size(); ++i) {
-    std::copy_n(part.data() + i * each, each, whole.data() + models[i] * each);
+    for (std::size_t k = 0; k < each; ++k) whole[models[i] * each + k] = part[i * each + k];
   }
+}
+
+void fill_in(const RowStatistics& part, std::span<const std::size_t> models, std::size_t all,
+             RowStatistics& whole) {
+  for (const auto matrix : {&RowStatistics::gram_products, &RowStatistics::hollow_products,
+                            &RowStatistics::nuclear_norms, &RowStatistics::canonical_means}) {
+    fill_in_pairs(part.*matrix, models, all, whole.*matrix);
+  }
+  fill_in(part.has_close_lead, models, all, whole.has_close_lead);
 }
 
 void fill_in(const SampleStatistics& part, std::span<const std::size_t> models, std::size_t all,
@@ -48,6 +57,7 @@ void fill_in(const SampleStatistics& part, std::span<const std::size_t> models, 
   fill_in(part.permutation_hits, models, all, whole.permutation_hits);
   fill_in_pairs(part.spearman_sd, models, all, whole.spearman_sd);
   whole.target_spearman.insert(part.target_spearman.begin(), part.target_spearman.end());
+  fill_in(part.rows, models, all, whole.rows);
   if (part.word_spearman.empty()) return;
   whole.word_spearman.resize(words * cell_count(all));
   const float* value = part.word_spearman.data();

@@ -38,9 +38,9 @@ struct LevelSums {
   std::vector<double> diagonals;   ///< [model, word].
 };
 
-/// Of the sample's rows, less each column's mean and in any unit, whatever the geometry. They are
-/// worked out on the host, beside the engine. Each [model, model] is 0 for a model whose rows are
-/// all equal, and for a given matrix.
+/// Of the sample's rows, less each column's mean and in any unit, whatever the geometry. They use
+/// no RSM, and take the steps of row_steps.hpp on either engine. Each [model, model] is 0 for a
+/// model whose rows are all equal, and for a given matrix.
 struct RowStatistics {
   /// Summed over the cells of two Gram matrices.
   std::vector<double> gram_products;

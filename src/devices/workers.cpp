@@ -15,7 +15,6 @@
 #include "compare/cells.hpp"
 #include "devices/cpu/cpu_engine.hpp"
 #include "devices/cpu/noise_ceiling.hpp"
-#include "devices/cpu/row_statistics.hpp"
 #include "devices/cuda/gpu_engine.hpp"
 
 namespace rsa {
@@ -32,18 +31,16 @@ MemoryBudget budget_with_room(std::size_t needed, const StudyShape& shape,
   return budget;
 }
 
-cpu::RowMemory memory_beside_engines(const StudyShape& shape) {
-  const cpu::RowMemory rows = cpu::row_memory(shape);
-  const cpu::CeilingMemory ceiling = cpu::ceiling_memory(shape);
-  return {.per_sample = rows.per_sample + ceiling.per_sample +
-                        bootstrap_statistics_memory(shape.wanted, shape.models.size()),
-          .per_thread = rows.per_thread + ceiling.per_thread};
+cpu::CeilingMemory memory_beside_engines(const StudyShape& shape) {
+  cpu::CeilingMemory needs = cpu::ceiling_memory(shape);
+  needs.per_sample += bootstrap_statistics_memory(shape.wanted, shape.models.size());
+  return needs;
 }
 
 // On the host, each with a thread of its own.
 std::size_t gpu_engines_fitting(const StudyShape& shape, const WorkerLimits& limits) {
-  const cpu::RowMemory rows = memory_beside_engines(shape);
-  const std::size_t each = gpu::host_memory(shape) + rows.per_sample + rows.per_thread;
+  const cpu::CeilingMemory further = memory_beside_engines(shape);
+  const std::size_t each = gpu::host_memory(shape) + further.per_sample + further.per_thread;
   return budget_with_room(each, shape, limits).fitting(each);
 }
 
@@ -58,7 +55,6 @@ std::vector<Comparison> compare(Engine& engine, const StudyShape& shape,
   }
   std::vector<Comparison> comparisons = engine.compare_together(rows);
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    comparisons[i].statistics.rows = cpu::row_statistics(*rows[i], shape);
     comparisons[i].statistics.noise_ceiling = cpu::noise_ceiling(*rows[i], shape);
   }
   return comparisons;
@@ -88,18 +84,18 @@ void Workers::fit_to(const StudyShape& shape) {
 
 void Workers::start_cpu(const StudyShape& shape, const WorkerLimits& limits) {
   const cpu::MemoryNeeds ranking = cpu::memory_needs(shape);
-  const cpu::RowMemory rows = memory_beside_engines(shape);
+  const cpu::CeilingMemory further = memory_beside_engines(shape);
   const std::size_t per_model = ranking.per_model;
-  const std::size_t per_thread = ranking.per_thread + rows.per_thread;
+  const std::size_t per_thread = ranking.per_thread + further.per_thread;
   const MemoryBudget budget =
-      budget_with_room(2 * per_model + rows.per_sample + per_thread, shape, limits);
+      budget_with_room(2 * per_model + further.per_sample + per_thread, shape, limits);
   StudyShape held = shape;
-  if (const std::size_t room = budget.beside(rows.per_sample + per_thread).fitting(per_model);
+  if (const std::size_t room = budget.beside(further.per_sample + per_thread).fitting(per_model);
       room < shape.models.size()) {
     // Blocks of models repeat work, so further threads get no more than half of what is left.
     held.most_resident = limits.threads > 1 ? std::max<std::size_t>(2, room / 2) : room;
   }
-  const std::size_t per_engine = held.resident() * per_model + rows.per_sample;
+  const std::size_t per_engine = held.resident() * per_model + further.per_sample;
   threads_ = budget.beside(per_engine).fitting(per_thread, limits.threads);
   // Threads share a sample's models. Further samples are begun only to keep them all busy.
   const std::size_t useful = std::min(threads_, divide_up(8 * threads_, held.resident()));
@@ -129,13 +125,13 @@ void Workers::start_gpus(const StudyShape& shape, const WorkerLimits& limits) {
 }
 
 void Workers::add_threads_to_gpus() {
-  const cpu::RowMemory rows = memory_beside_engines(shape_);
-  const std::size_t held = engines_.size() * (gpu::host_memory(shape_) + rows.per_sample);
+  const cpu::CeilingMemory further = memory_beside_engines(shape_);
+  const std::size_t held = engines_.size() * (gpu::host_memory(shape_) + further.per_sample);
   threads_ = std::max(limits_.threads, engines_.size());
-  if (rows.per_thread > 0) {
-    threads_ = MemoryBudget(limits_.memory).beside(held).fitting(rows.per_thread, threads_);
+  if (further.per_thread > 0) {
+    threads_ = MemoryBudget(limits_.memory).beside(held).fitting(further.per_thread, threads_);
   }
-  host_memory_ = held + threads_ * rows.per_thread;
+  host_memory_ = held + threads_ * further.per_thread;
 }
 
 void Workers::run(std::size_t count, const Source& source, const Sink& sink) {

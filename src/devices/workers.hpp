@@ -19,7 +19,7 @@ struct WorkerLimits {
   bool time_gpu_stages = false;
 };
 
-/// The engines of a run, fed from one queue of samples. It adds RowStatistics to what they find.
+/// The engines of a run, fed from one queue of samples. It adds any noise ceiling to their work.
 class Workers {
  public:
   using Source = std::function<std::unique_ptr<SampleRows>(std::size_t sample)>;

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "math/strips.hpp"
 
 namespace rsa {
+
+/// Called now and then in long work on a matrix, which it may end by throwing.
+using Pause = std::function<void()>;
 
 /// A matrix that starts as zeros. Zero rows follow it up to whole strips, as products need.
 class DenseRows {

@@ -4,15 +4,11 @@
 // eigenvalues.hpp they use AVX2 where it is, with the same bits as without, and can be stopped.
 
 #include <cstddef>
-#include <functional>
 #include <vector>
 
 #include "math/dense_rows.hpp"
 
 namespace rsa {
-
-/// Called now and then in long work, which it may end by throwing.
-using Pause = std::function<void()>;
 
 struct EigenSystem {
   /// From the greatest down, each right to about an epsilon of the greatest in size.

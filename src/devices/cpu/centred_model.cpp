@@ -144,7 +144,9 @@ DenseRows centred_sparse_gram(const SampleRows& sample, std::size_t model) {
 
 }  // namespace
 
-CentredModel read_centred(const SampleRows& sample, std::size_t model, const ModelShape& shape) {
+CentredModel SampleModels::read_centred(std::size_t place) const {
+  const std::size_t model = models[place];
+  const ModelShape& shape = shapes[model];
   if (is_given(shape.geometry)) return {};
   const bool is_gram = shape.dim > sample.words();
   DenseRows numbers;

@@ -2,19 +2,27 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include "base/parallel.hpp"
 #include "compare/measures/measure.hpp"
+#include "compare/row_steps.hpp"
 #include "devices/cpu/dense_product.hpp"
+#include "math/tridiagonal.hpp"
 
 namespace rsa::cpu {
 namespace {
 
-constexpr double kLeadingShare = 0.99;
-// Components with so little of the variance together move a nuclear norm by its root at most.
-constexpr double kIdleShare = 1e-13;
+template <class T>
+struct Components {
+  // [component, word], from the greatest down. They are orthogonal, and their squares sum to 1, so
+  // rounding their products moves a sum of singular values no more than it does one cosine.
+  PaddedRows<T> scores;
+  std::vector<double> leading;  // Their lengths.
+  bool has_close_lead = false;
+};
 
 DenseRows all_scores(const CentredModel& model, const Pause& pause) {
   if (model.is_gram) {
@@ -51,83 +59,88 @@ double singular_sum(const DenseRows& matrix, double tolerance, const Pause& paus
 
 constexpr double kSumTolerance = kPromisedAccuracy / 10;
 
-double canonical_mean(const DenseRows& cross, const Components& a, const Components& b,
-                      const Pause& pause) {
-  DenseRows cosines = cross.corner(a.leading.size(), b.leading.size());
+double canonical_mean(const DenseRows& cross, std::span<const double> lengths,
+                      std::span<const double> other_lengths, const Pause& pause) {
+  DenseRows cosines = cross.corner(lengths.size(), other_lengths.size());
   for (std::size_t i = 0; i < cosines.count(); ++i) {
     const std::span<double> row = cosines[i];
-    for (std::size_t j = 0; j < row.size(); ++j) row[j] /= a.leading[i] * b.leading[j];
+    for (std::size_t j = 0; j < row.size(); ++j) row[j] /= lengths[i] * other_lengths[j];
   }
   const auto count = static_cast<double>(std::min(cosines.count(), cosines.length()));
   return singular_sum(cosines, count * kSumTolerance, pause) / count;
 }
 
-}  // namespace
-
-Components components_of(const CentredModel& model, const WantedStatistics& wanted,
-                         const Pause& pause) {
+// None for an empty model. Only the leading ones unless nuclear norms are wanted.
+template <class T>
+Components<T> components_of(const CentredModel& model, const WantedStatistics& wanted, T* room,
+                            const Pause& pause) {
   if (model.is_empty()) return {};
   DenseRows scores = all_scores(model, pause);
   const double length = std::sqrt(quick_dot(scores.numbers(), scores.numbers()));
   for (double& score : scores.numbers()) score /= length;
-  std::vector<double> shares(scores.count() + 1);  // The last is 0.
+  std::vector<double> shares(scores.count());
   for (std::size_t i = 0; i < scores.count(); ++i) shares[i] = quick_dot(scores[i], scores[i]);
 
-  Components found;
-  double held = 0;
-  std::size_t count = 0;
-  for (; held < kLeadingShare; ++count) {
-    held += shares[count];
-    found.leading.push_back(std::sqrt(shares[count]));
-  }
-  // Rounding mixes two components by about an epsilon over the gap between them.
-  constexpr double kLeastGap = 1e-11;
-  const double last = shares[count - 1];
-  found.has_close_lead = last - shares[count] < kLeastGap * shares[0] ||
-                         held - kLeadingShare < kIdleShare ||
-                         kLeadingShare - (held - last) < kIdleShare;
-
-  if (wanted.nuclear_norms) {
-    double idle = 0;
-    for (count = scores.count(); idle + shares[count - 1] < kIdleShare;) idle += shares[--count];
-  }
-  found.scores = scores.corner(count, scores.length());
-  return found;
+  const ComponentChoice choice = choose_components(shares);
+  shares.resize(choice.leading);
+  for (double& share : shares) share = std::sqrt(share);
+  return {copy_rows(scores, wanted.nuclear_norms ? choice.active : choice.leading, room),
+          std::move(shares), choice.has_close_lead};
 }
 
-void set_singular_sums(std::span<const Components> models, const WantedStatistics& wanted,
-                       const Pause& pause, RowStatistics& statistics) {
-  const std::size_t count = models.size();
+template <class T>
+void set_singular_sums_in(const SampleModels& chosen, const WantedStatistics& wanted, Buffer& spare,
+                          RowStatistics& statistics) {
+  const Pause pause = [&] { chosen.sample.heed_stop(); };
+  const std::size_t words = chosen.sample.words();
+  const std::size_t count = chosen.size();
+  const std::vector<std::span<T>> rooms = chosen.rooms<T>(
+      spare, [&](std::size_t dim) { return in_whole_strips(std::min(dim, words)) * words; });
+  std::vector<Components<T>> models(count);
+  parallel_for(count, [&](std::size_t i) {
+    models[i] = components_of(chosen.read_centred(i), wanted, rooms[i].data(), pause);
+  });
+
   if (wanted.nuclear_norms) statistics.nuclear_norms.resize(count * count);
   if (wanted.canonical_means) {
     statistics.canonical_means.resize(count * count);
-    for (const Components& model : models)
-      statistics.has_close_lead.push_back(model.has_close_lead);
+    for (const auto& model : models) statistics.has_close_lead.push_back(model.has_close_lead);
   }
-  parallel_for(count * count, [&](std::size_t cell) {
-    const std::size_t a = cell / count;
-    const std::size_t b = cell % count;
-    if (a > b || models[a].leading.empty() || models[b].leading.empty()) return;
-    const DenseRows cross =
-        a == b ? DenseRows() : row_products(models[a].scores, models[b].scores, pause);
-    const auto set = [&](std::vector<double>& matrix, double value) {
-      matrix[a * count + b] = matrix[b * count + a] = value;
-    };
-    if (wanted.nuclear_norms) {
-      set(statistics.nuclear_norms, a == b ? 1 : singular_sum(cross, kSumTolerance, pause));
-    }
-    if (wanted.canonical_means) {
-      set(statistics.canonical_means,
-          a == b ? 1 : canonical_mean(cross, models[a], models[b], pause));
-    }
+  parallel_for(count, [&](std::size_t from_last) {
+    const std::size_t b = count - 1 - from_last;
+    if (models[b].leading.empty()) return;
+    const PackedRows packed(models[b].scores);
+    parallel_for(b + 1, [&](std::size_t a) {
+      if (models[a].leading.empty()) return;
+      const DenseRows cross = a == b ? DenseRows() : packed.products_with(models[a].scores, pause);
+      const auto set = [&](std::vector<double>& matrix, double value) {
+        matrix[a * count + b] = matrix[b * count + a] = value;
+      };
+      if (wanted.nuclear_norms) {
+        set(statistics.nuclear_norms, a == b ? 1 : singular_sum(cross, kSumTolerance, pause));
+      }
+      if (wanted.canonical_means) {
+        set(statistics.canonical_means,
+            a == b ? 1 : canonical_mean(cross, models[a].leading, models[b].leading, pause));
+      }
+    });
   });
+}
+
+}  // namespace
+
+void set_singular_sums(const SampleModels& models, const WantedStatistics& wanted, Buffer& spare,
+                       RowStatistics& statistics) {
+  const std::size_t words = models.sample.words();
+  float32_pays(words, words) ? set_singular_sums_in<float>(models, wanted, spare, statistics)
+                             : set_singular_sums_in<double>(models, wanted, spare, statistics);
 }
 
 std::size_t components_memory(std::size_t components, std::size_t words) {
   const std::size_t square = DenseRows::bytes(components, components);
   // A pair's most is the careful way: its cross product, turned too, and twice the doubled matrix.
-  return std::max(2 * DenseRows::bytes(components, words) + 4 * square, 10 * square) +
-         row_products_memory(words);
+  const std::size_t scores = DenseRows::bytes(components, words);
+  return std::max(2 * scores + 4 * square, scores + 10 * square) + row_products_memory(words);
 }
 
 }  // namespace rsa::cpu

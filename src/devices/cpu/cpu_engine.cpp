@@ -15,6 +15,7 @@
 #include "devices/cpu/rank_sums.hpp"
 #include "devices/cpu/ranker.hpp"
 #include "devices/cpu/resampler.hpp"
+#include "devices/cpu/row_statistics.hpp"
 #include "devices/cpu/rsm_builder.hpp"
 #include "devices/cpu/rsm_quantiser.hpp"
 #include "devices/cpu/word_statistics.hpp"
@@ -136,6 +137,8 @@ class CpuEngine final : public Engine {
                make_rsms(held, places, Precision::float64);
                watch.lap();
              }});
+    comparison.statistics.rows =
+        row_statistics(sample, study(), models.first(ranks.models), ranks_);
     times_.pairs += watch.lap();
     return comparison;
   }
@@ -201,10 +204,12 @@ MemoryNeeds memory_needs(const StudyShape& study) {
                 wanted.go_word_by_word() ? word_statistics_memory(models, study.max_words) : 0,
                 close_call_memory(study.max_words, neighbours_to_check(wanted)),
                 wanted.permutations > 0 ? permutations_memory(study.max_words) : 0});
+  const MemoryNeeds rows = row_memory(study);
   return {.per_model = (wanted.levels ? 2 : 1) * rank_stride(cells) * sizeof(std::int32_t) +
-                       Resampler::memory_per_model(study),
+                       Resampler::memory_per_model(study) + rows.per_model,
           .per_thread = DistinctRows::memory(study) + RsmMemory::bound(study) +
-                        Ranker::memory(cells) + measuring + Resampler::memory_per_thread(study)};
+                        Ranker::memory(cells) + measuring + Resampler::memory_per_thread(study) +
+                        rows.per_thread};
 }
 
 std::vector<std::unique_ptr<Engine>> make_engines(const StudyShape& study, std::size_t count) {

@@ -10,7 +10,7 @@ namespace rsa::cpu {
 
 /// The most host memory that a study takes, in bytes.
 struct MemoryNeeds {
-  std::size_t per_model = 0;   ///< One RSM's ranks and levels, for each engine's resident models.
+  std::size_t per_model = 0;   ///< Its ranks, levels and rows, for each engine's resident models.
   std::size_t per_thread = 0;  ///< One RSM in the making, and a further measure.
 };
 

@@ -69,7 +69,7 @@ template <class T>
 void multiply_strip(const Tile<T>& tile, std::size_t top) {
   constexpr std::size_t kWidth = kPanelWidth<T>;
   const std::size_t dim = tile.dim;
-  const std::size_t passes = column_passes(dim);
+  const std::size_t passes = tile.passes;
   for (std::size_t pass = 0; pass < passes; ++pass) {
     const std::size_t k = pass * dim / passes;
     const std::size_t depth = (pass + 1) * dim / passes - k;

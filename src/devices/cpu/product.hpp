@@ -24,6 +24,7 @@ struct Tile {
   T* cells = nullptr;        ///< Aligned, with room for both counts rounded up to whole strips.
   std::size_t stride = 0;    ///< Between rows of cells: a multiple of 16.
   bool on_diagonal = false;  ///< The cells below the tile's diagonal are not needed.
+  std::size_t passes = column_passes(dim);
 };
 
 /// Fills the tile's cells, and may write to their padding.

@@ -7,6 +7,7 @@
 
 #include "base/option_name.hpp"
 #include "devices/cuda/measurers.hpp"
+#include "devices/cuda/row_measurer.hpp"
 #include "devices/cuda/rsm_ranker.hpp"
 #include "devices/cuda/transfer.hpp"
 #include "kernels/rank_sums.hpp"
@@ -50,11 +51,13 @@ struct EngineSize {
   EngineSize(const StudyShape& study, std::size_t most_samples, std::size_t batch_bytes)
       : samples(std::min(most_samples, samples_to_fill_a_card(study))),
         batch(RsmRanker::room_for(study, samples, batch_bytes)),
-        bytes(batch.total() +
+        rows(RowMeasurer::room_for(study, batch_bytes)),
+        bytes(batch.total() + rows.total() +
               bytes_for([&](DeviceArena& memory) { return Totals(study, samples, memory); })) {}
 
   std::size_t samples;
   RsmRanker::Room batch;
+  RowMeasurer::Room rows;
   std::size_t bytes;
 };
 
@@ -70,7 +73,8 @@ class GpuEngine final : public Engine {
             workspace_.place([&](DeviceArena& memory) { return Totals(shape, samples_, memory); })),
         sums_(reinterpret_cast<kernels::SplitSum*>(
             workspace_.pin(totals_.tables.slots * shape.resident() * sizeof(kernels::SplitSum)))),
-        ranker_(study(), totals_.tables, size.batch, *matrices_, workspace_, times_) {}
+        ranker_(study(), totals_.tables, size.batch, *matrices_, workspace_, times_),
+        row_measurer_(study(), size.rows, workspace_) {}
 
   StageTimes times() const override { return times_; }
 
@@ -126,8 +130,17 @@ class GpuEngine final : public Engine {
       comparison.rank_angles =
           rank_angles(ranker_.roundings().subspan(i * count, count), samples[i]->words());
       comparison.statistics = statistics(i * count, measured(models), comparison.sums, *samples[i]);
+      comparison.statistics.rows = row_statistics(*samples[i], models.first(measured(models)));
     }
     return comparisons;
+  }
+
+  RowStatistics row_statistics(const SampleRows& sample, std::span<const std::size_t> models) {
+    if (!study().wanted.go_by_rows()) return {};
+    RowStatistics found = row_measurer_.measure(
+        sample, models, [&](std::size_t model) { return ranker_.send_again(sample, model); });
+    workspace_.timed().finish(times_);
+    return found;
   }
 
   SampleStatistics statistics(std::size_t first_slot, std::size_t models, const PairSums& sums,
@@ -168,6 +181,7 @@ class GpuEngine final : public Engine {
   kernels::SplitSum* sums_;  // Pinned.
   StageTimes times_;
   RsmRanker ranker_;
+  RowMeasurer row_measurer_;
 };
 
 }  // namespace

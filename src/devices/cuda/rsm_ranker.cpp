@@ -138,6 +138,16 @@ void RsmRanker::rank_again(std::size_t first_slot, std::span<const std::size_t> 
   finish_batch();
 }
 
+kernels::RowSource RsmRanker::send_again(const SampleRows& sample, std::size_t model) {
+  Stopwatch watch;
+  sender_.prepare(sample, model, study_.models[model], matrices_.find(model));
+  uploader_.begin(rows_memory_.data());
+  const kernels::RowSource source = sender_.send(uploader_);
+  uploader_.flush();
+  times_.read += watch.lap();
+  return source;
+}
+
 void RsmRanker::add(std::size_t slot, Precision least) {
   const SampleRows& sample = *samples_[slot / models_.size()];
   const std::size_t model = models_[slot % models_.size()];

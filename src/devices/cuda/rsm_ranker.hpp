@@ -54,6 +54,9 @@ class RsmRanker {
   /// still be there. Throws as that does.
   void rank_again(std::size_t first_slot, std::span<const std::size_t> places);
 
+  /// Queues one model's rows again, for other work. They last until the next call of any kind.
+  kernels::RowSource send_again(const SampleRows& sample, std::size_t model);
+
  private:
   // The bytes that some items take.
   struct Needs {
