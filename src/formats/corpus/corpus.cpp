@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/input_error.hpp"
+#include "base/stage_progress.hpp"
 #include "base/wording.hpp"
 #include "formats/corpus/text_blocks.hpp"
 #include "formats/corpus/token_counts.hpp"
@@ -23,36 +24,17 @@ std::uint64_t size_or_zero(const fs::path& file) {
   return no_size ? 0 : size;
 }
 
-// A slip in the last name should not show only after hours of counting.
-void check_files(const std::vector<fs::path>& files) {
-  std::set<fs::path> seen;
-  for (const fs::path& file : files) {
-    std::error_code error;
-    if (file != "-" && fs::is_directory(file, error)) {
-      throw input_error(file, "this is a folder",
-                        fmt::format("name its files, as in {}", (file / "*.conllu").string()));
-    }
-    if (error) throw input_error(file, "cannot open it: " + error.message(), "check the path");
-    if (!seen.insert(fs::is_regular_file(file, error) ? fs::canonical(file) : file).second) {
-      throw input_error(file, "this file is given twice, so its words would count double",
-                        "name it once");
-    }
-  }
-}
-
 class CorpusReader {
  public:
-  CorpusReader(const CorpusOptions& options, Observer& observer)
-      : options_(options), observer_(observer) {
+  CorpusReader(const CorpusOptions& options, corpus::TokenSink& sink, Observer& observer)
+      : options_(options), sink_(sink), observer_(observer) {
     for (const fs::path& file : options.files) total_bytes_ += size_or_zero(file);
   }
 
-  Lexicon read() {
+  void read() {
     report_progress(0);
     for (const fs::path& file : options_.files) read_file(file);
     report_files();
-    return counts_.lexicon(options_.lowercase ? WordCase::lower : WordCase::keep,
-                           options_.min_count, observer_);
   }
 
  private:
@@ -66,17 +48,18 @@ class CorpusReader {
     corpus::TextBlocks blocks(file);
     std::string_view block = blocks.next();
     const corpus::Layout layout = corpus::find_layout(blocks.name(), block, options_.format);
-    corpus::TokenReader reader(blocks.name(), layout, counts_);
-    const std::uint64_t tokens_before = counts_.tokens();
+    corpus::TokenReader reader(blocks.name(), layout, sink_);
     const std::uint64_t size = size_or_zero(file);
     for (std::uint64_t bytes = 0; !block.empty(); block = blocks.next()) {
+      stop_if_asked(observer_);
       reader.read(block);
       bytes += block.size();
       if (!blocks.is_unpacked()) report_progress(done_bytes_ + std::min(bytes, size));
     }
+    sink_.end_sentence();
     report_progress(done_bytes_ += size);
     if (const auto& warning = reader.warning()) observer_.warning(*warning);
-    const std::uint64_t tokens = counts_.tokens() - tokens_before;
+    const std::uint64_t tokens = reader.tokens();
     if (tokens == 0) return observer_.warning(blocks.name().string() + " holds no words");
     Files& files = files_by_layout_[describe(layout)];
     if (files.count++ == 0) files.first = blocks.name();
@@ -104,8 +87,8 @@ class CorpusReader {
   }
 
   const CorpusOptions& options_;
+  corpus::TokenSink& sink_;
   Observer& observer_;
-  corpus::TokenCounts counts_;
   std::map<std::string, Files> files_by_layout_;
   std::uint64_t total_bytes_ = 0;
   std::uint64_t done_bytes_ = 0;
@@ -114,9 +97,33 @@ class CorpusReader {
 
 }  // namespace
 
+// A slip in the last name should not show only after hours of counting.
+void check_corpus_files(const std::vector<fs::path>& files) {
+  std::set<fs::path> seen;
+  for (const fs::path& file : files) {
+    std::error_code error;
+    if (file != "-" && fs::is_directory(file, error)) {
+      throw input_error(file, "this is a folder",
+                        fmt::format("name its files, as in {}", (file / "*.conllu").string()));
+    }
+    if (error) throw input_error(file, "cannot open it: " + error.message(), "check the path");
+    if (!seen.insert(fs::is_regular_file(file, error) ? fs::canonical(file) : file).second) {
+      throw input_error(file, "this file is given twice, so its words would count double",
+                        "name it once");
+    }
+  }
+}
+
+void read_corpus(const CorpusOptions& options, corpus::TokenSink& sink, Observer& observer) {
+  check_corpus_files(options.files);
+  CorpusReader(options, sink, observer).read();
+}
+
 Lexicon count_corpus(const CorpusOptions& options, Observer& observer) {
-  check_files(options.files);
-  return CorpusReader(options, observer).read();
+  corpus::TokenCounts counts;
+  read_corpus(options, counts, observer);
+  return counts.lexicon(options.lowercase ? WordCase::lower : WordCase::keep, options.min_count,
+                        observer);
 }
 
 }  // namespace rsa

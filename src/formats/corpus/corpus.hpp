@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/corpus/layout.hpp"
+#include "formats/corpus/token_sink.hpp"
 #include "formats/tables/lexicon.hpp"
 #include "rsa/observer.hpp"
 
@@ -17,6 +18,12 @@ struct CorpusOptions {
   bool lowercase = false;
   std::uint64_t min_count = 1;
 };
+
+/// Throws InputError if one is missing, a folder, or named twice. read_corpus() starts with this.
+void check_corpus_files(const std::vector<std::filesystem::path>& files);
+
+/// Gives `sink` all tokens, whatever `lowercase` and `min_count` are. Throws InputError or Stopped.
+void read_corpus(const CorpusOptions& options, corpus::TokenSink& sink, Observer& observer);
 
 /// The words of a corpus, most frequent first and then in byte order. Reads each file once, in
 /// memory that follows the vocabulary. Throws InputError, also if no word is left.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <string_view>
@@ -17,6 +18,11 @@ constexpr std::size_t kSlack = 64;
 
 /// Spaces and control characters separate words.
 inline bool is_gap(char c) { return static_cast<unsigned char>(c) <= ' '; }
+
+/// A column of a line may hold one. Such a token is left out.
+inline bool has_control(std::string_view word) {
+  return std::ranges::any_of(word, [](char c) { return c != ' ' && is_gap(c); });
+}
 
 /// A bit for each of 64 bytes, set unless it is a gap.
 inline std::uint64_t word_bits(const char* bytes) {
@@ -63,6 +69,15 @@ inline bool is_structure(std::string_view line) {
     if (c == '>' && !quoted) return false;
   }
   return true;
+}
+
+/// True for such a line if no sentence goes on across it, as one does across <g/> or <name>.
+inline bool parts_sentences(std::string_view structure) {
+  if (structure.starts_with('-')) return true;
+  structure.remove_prefix(structure.starts_with("</") ? 2 : 1);
+  constexpr std::array<std::string_view, 7> kNames = {"s",   "sentence", "p",   "paragraph",
+                                                      "doc", "text",     "head"};
+  return std::ranges::count(kNames, structure.substr(0, structure.find_first_of(" \t/>"))) > 0;
 }
 
 enum class TokenId {

@@ -45,9 +45,7 @@ class Vocabulary {
   }
 
   void add(Token token, std::uint64_t count) {
-    if (std::ranges::any_of(token.word, [](char c) { return c != ' ' && is_gap(c); })) {
-      return controls_.add(token.word, count);
-    }
+    if (has_control(token.word)) return controls_.add(token.word, count);
     std::string word(token.word);
     if (!is_valid_utf8(word)) recoded_.add(word = decoder_.decode(word), count);
     if (word_case_ == WordCase::lower) word = lowercase(word);

@@ -43,8 +43,8 @@ std::string_view take_field(std::string_view& line, char separator = '\t') {
 
 }  // namespace
 
-TokenReader::TokenReader(std::filesystem::path file, const Layout& layout, TokenCounts& counts)
-    : file_(std::move(file)), layout_(layout), counts_(counts) {}
+TokenReader::TokenReader(std::filesystem::path file, const Layout& layout, TokenSink& sink)
+    : file_(std::move(file)), layout_(layout), sink_(sink) {}
 
 void TokenReader::read(std::string_view block) {
   while (!block.empty()) {
@@ -61,6 +61,7 @@ void TokenReader::read(std::string_view block) {
     } else {
       read_line(line);
     }
+    if (ends && !layout_.is_token_a_line()) sink_.end_sentence();
     if (ends) ++line_;
   }
 }
@@ -68,10 +69,15 @@ void TokenReader::read(std::string_view block) {
 void TokenReader::read_line(std::string_view line) {
   if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   if (layout_.format == Format::text) {
-    return for_each_word(line, [&](std::string_view word) { counts_.add({word}); });
+    return for_each_word(line, [&](std::string_view word) { add({word}); });
   }
   line = trimmed(line);
-  if (line.empty() || is_structure(line)) return;
+  if (line.empty()) {
+    // In other formats this may be only the blank end of a block, within a line.
+    if (layout_.is_token_a_line()) sink_.end_sentence();
+    return;
+  }
+  if (is_structure(line)) return read_structure(line);
   if (layout_.format == Format::conllu) return read_conllu(line);
   if (layout_.format == Format::vertical) return read_columns(line);
   read_tagged(line);
@@ -81,7 +87,7 @@ void TokenReader::read_tagged(std::string_view line) {
   const bool slashed = layout_.format == Format::slashed;
   const bool has_escapes = slashed && line.find("\\/") != std::string_view::npos;
   for_each_word(line, [&](std::string_view text) {
-    if (is_structure(text)) return;
+    if (is_structure(text)) return read_structure(text);
     const Token token = split_token(text, slashed ? '/' : '_');
     if (has_escapes) {
       add_tagged({with_slack(without_escapes(token.word), copy_), token.tag});
@@ -100,7 +106,7 @@ void TokenReader::read_columns(std::string_view line) {
   if (layout_.numbered && !is_word(take())) return;
   Token token = {take()};
   if (token.word.empty()) return;
-  if (!layout_.tag) return counts_.add(token);
+  if (!layout_.tag) return add(token);
   for (std::size_t column = layout_.numbered ? 1 : 0; column < *layout_.tag; ++column) {
     token.tag = take();
   }
@@ -122,7 +128,7 @@ void TokenReader::read_conllu(std::string_view line) {
   const std::string_view form = take_field(line);
   take_field(line);  // The lemma.
   const std::string_view universal = take_field(line);
-  if (!form.empty()) counts_.add({form, universal == "_" ? take_field(line) : universal});
+  if (!form.empty()) add({form, universal == "_" ? take_field(line) : universal});
 }
 
 bool TokenReader::is_word(std::string_view id) const {
@@ -132,11 +138,20 @@ bool TokenReader::is_word(std::string_view id) const {
                     "start the line with an ID such as 3, 3-4 or 3.1, or a comment with #");
 }
 
+void TokenReader::read_structure(std::string_view structure) {
+  if (parts_sentences(structure)) sink_.end_sentence();
+}
+
+void TokenReader::add(Token token) {
+  ++tokens_;
+  sink_.add(token);
+}
+
 void TokenReader::add_tagged(Token token) {
   if (token.tag.empty() && untagged_++ == 0) {
     first_untagged_ = fmt::format("{} on line {}", in_quotes(token.word), line_);
   }
-  counts_.add(token);
+  add(token);
 }
 
 std::optional<std::string> TokenReader::warning() const {

@@ -1,23 +1,27 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "formats/corpus/layout.hpp"
-#include "formats/corpus/token_counts.hpp"
+#include "formats/corpus/token_sink.hpp"
 
 namespace rsa::corpus {
 
-/// Adds the tokens of one file to `counts`.
+/// Gives the tokens of one file to `sink`. A line is a sentence, except in a file of a token a
+/// line.
 class TokenReader {
  public:
-  TokenReader(std::filesystem::path file, const Layout& layout, TokenCounts& counts);
+  TokenReader(std::filesystem::path file, const Layout& layout, TokenSink& sink);
 
   /// Takes the next of the file's TextBlocks. Throws InputError on a line that breaks the format.
   void read(std::string_view block);
+
+  std::uint64_t tokens() const { return tokens_; }
 
   /// Set if some tokens lacked the tag that the format promises.
   std::optional<std::string> warning() const;
@@ -28,12 +32,15 @@ class TokenReader {
   void read_columns(std::string_view line);
   void read_conllu(std::string_view line);
   bool is_word(std::string_view id) const;
+  void read_structure(std::string_view structure);
+  void add(Token token);
   void add_tagged(Token token);
 
   std::filesystem::path file_;
   Layout layout_;
-  TokenCounts& counts_;
+  TokenSink& sink_;
   std::size_t line_ = 1;
+  std::uint64_t tokens_ = 0;
   std::string unfinished_line_;
   ParseBuffer copy_;  // Of that line, or of a word without its escapes.
   std::size_t untagged_ = 0;
