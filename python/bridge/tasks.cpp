@@ -11,6 +11,7 @@
 #include "bridge/keywords.hpp"
 #include "bridge/models.hpp"
 #include "bridge/results.hpp"
+#include "bridge/texts.hpp"
 #include "cli/eval_options.hpp"
 #include "cli/study_settings.hpp"
 #include "cli/version.hpp"
@@ -209,6 +210,11 @@ Message run_task(const Call& call) {
       {"report", report_task},
       {"figure", figure_task},
       {"evaluate", evaluate_task},
+      {"read_words", read_words_task},
+      {"result_words", result_words_task},
+      {"read_items", read_items_task},
+      {"check_corpus", check_corpus_task},
+      {"draw_contexts", draw_contexts_task},
       {"release_memory", release_memory_task}};
   return tasks.at(call.request["task"])(call);
 }

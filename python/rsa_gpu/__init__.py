@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ._analysis import report, summary
+    from ._embed.function import embed
     from ._evaluate import evaluate
     from ._model import Model, load
     from ._plot import plot
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Model",
     "compare",
+    "embed",
     "evaluate",
     "load",
     "open_result",
@@ -37,6 +39,7 @@ if not TYPE_CHECKING:
     _HOMES = {
         "Model": "_model",
         "compare": "_study",
+        "embed": "_embed.function",
         "evaluate": "_evaluate",
         "load": "_model",
         "open_result": "_study",

@@ -9,6 +9,11 @@ from ._library import library
 
 
 def main() -> int:
+    name = sys.argv[1] if len(sys.argv) > 1 else ""
+    if summary := library.rsa_claim_command(os.fsencode(name)):
+        from ._command import run_command
+
+        return run_command(name, summary.decode(), sys.argv[2:])
     # Python's own handling would only act once the command had ended.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:

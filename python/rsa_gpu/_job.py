@@ -90,14 +90,19 @@ def _stop(job: _Job, cause: BaseException) -> None:
 def _callers_level() -> int:
     frame: FrameType | None = sys._getframe(1)
     level = 1
-    while frame and frame.f_globals.get("__package__") == __package__:
+    while frame and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
         frame, level = frame.f_back, level + 1
     return level
 
 
+def warn(text: str) -> None:
+    """As from the line that called the package."""
+    warnings.warn(text, stacklevel=_callers_level())
+
+
 def _tell(kind: str, text: str) -> None:
     if kind == "warning":
-        warnings.warn(text, stacklevel=_callers_level())
+        warn(text)
     elif kind == "note":
         _log.info("%s", text)
     else:

@@ -28,6 +28,8 @@ def _load() -> ctypes.CDLL:
         ("rsa_stop", None, job),
         ("rsa_free", None, job),
         ("rsa_version", ctypes.c_char_p),
+        ("rsa_option", ctypes.c_char_p, ctypes.c_char_p, ctypes.c_char_p),
+        ("rsa_claim_command", ctypes.c_char_p, ctypes.c_char_p),
         ("rsa_main", ctypes.c_int, ctypes.c_int, ctypes.POINTER(ctypes.c_char_p)),
     ]:
         function = getattr(loaded, str(name))

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from ._library import library
+
 PathLike = str | os.PathLike[str]
 
 
@@ -15,6 +17,11 @@ def as_path(path: PathLike) -> bytes:
 def as_bytes(text: object) -> bytes:
     """Words and names keep any bytes that are not UTF-8, as file names do."""
     return text if isinstance(text, bytes) else str(text).encode(errors="surrogateescape")
+
+
+def option(name: str, value: object = "") -> str:
+    """For a message: the keyword, or under a command the flag."""
+    return str(library.rsa_option(name.encode(), str(value).encode()).decode())
 
 
 _PATHS = {"answers", "config", "factors", "lexicon", "models", "out", "samples_from", "tasks"}

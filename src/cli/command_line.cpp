@@ -12,6 +12,7 @@
 #include "base/wording.hpp"
 #include "cli/config.hpp"
 #include "cli/console.hpp"
+#include "cli/package_commands.hpp"
 #include "cli/version.hpp"
 
 namespace rsa::cli {
@@ -61,7 +62,7 @@ void declare(CLI::App& app, const Usage& usage) {
 }
 
 std::string footer(std::span<const Usage> usages, const Usage& chosen) {
-  if (!chosen.name.empty() || usages.size() == 1) return chosen.footer;
+  if (!chosen.name.empty()) return chosen.footer;
   std::vector<std::string> cells;
   for (const Usage& usage : usages.subspan(1))
     cells.insert(cells.end(), {usage.name, usage.summary});
@@ -128,11 +129,15 @@ void run_command_line(std::span<const std::unique_ptr<Command>> commands,
                       std::span<const std::string> arguments) {
   std::vector<Usage> usages;
   for (const auto& command : commands) usages.push_back(command->usage());
+  for (const auto& [name, summary] : kPackageCommands) {
+    usages.push_back({std::string(name), fmt::format("{} (in Python)", summary), {}});
+  }
   // A subcommand comes first, so that a file may share its name.
   std::size_t chosen = 0;
   for (std::size_t i = 1; i < usages.size(); ++i) {
     if (!arguments.empty() && arguments.front() == usages[i].name) chosen = i;
   }
+  if (chosen >= commands.size()) hand_to_package(arguments);
   const Usage& usage = usages[chosen];
 
   CLI::App app("", chosen == 0 ? "rsa-gpu" : "rsa-gpu " + usage.name);

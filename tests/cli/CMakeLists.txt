@@ -1,5 +1,5 @@
 rsa_test(cli SOURCES cli_test.cpp cuda_test.cpp long_run_test.cpp measures_test.cpp
-  groups_test.cpp rerun_test.cpp target_test.cpp
+  groups_test.cpp package_commands_test.cpp rerun_test.cpp target_test.cpp
   LIBRARIES rsa_cli rsa_io nlohmann_json::nlohmann_json)
 add_library(disk_faults MODULE disk_faults.cpp)
 add_dependencies(cli_test rsa-gpu disk_faults)
