@@ -5,9 +5,8 @@ from pathlib import Path
 
 import spacy
 
-from texts import paragraphs
+from texts import CORPORA, paragraphs
 
-CORPORA = "lib/nltk_data/corpora"
 TAGGER = "en_core_web_sm/en_core_web_sm-3.8.0"
 
 

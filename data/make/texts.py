@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+CORPORA = "lib/nltk_data/corpora"
 # The tagger was trained on present-day English and does not know "hath" or "vnto".
 EARLY_MODERN = ("bible-", "shakespeare-")
 BOOK_TRAILER = "End of Project Gutenberg"
