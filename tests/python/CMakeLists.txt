@@ -21,5 +21,6 @@ foreach(file ${files})
     COMMAND ${launcher} ${RSA_TEST_PYTHON} -m pytest --quiet -p no:cacheprovider ${file})
   # pytest's last line begins with the tests that failed or passed, if there are any.
   set_tests_properties(Python.${name} PROPERTIES FIXTURES_REQUIRED package LABELS python
-    ENVIRONMENT PYTHONPATH=${site} SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
+    ENVIRONMENT "PYTHONPATH=${site};PYTHONDONTWRITEBYTECODE="
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
 endforeach()
