@@ -39,7 +39,9 @@ void set_keywords(const Message& keywords, std::span<const cli::Option> options)
     const auto option = std::ranges::find(options, given.back(), &cli::Option::name);
     if (option == options.end()) throw std::logic_error("no option is called " + name);
     try {
-      if (values.size() != 1 && option->binding.count != cli::Binding::Count::many) {
+      const bool takes_list =
+          option->binding.count == cli::Binding::Count::many || option->value.ends_with(",...");
+      if (values.size() != 1 && !takes_list) {
         throw input_error("it takes one value, not a list", "");
       }
       for (const Message& value : values) option->binding.set(text_in(value));

@@ -13,6 +13,7 @@
 #include "bridge/results.hpp"
 #include "bridge/texts.hpp"
 #include "cli/eval_options.hpp"
+#include "cli/report_options.hpp"
 #include "cli/study_settings.hpp"
 #include "cli/version.hpp"
 #include "devices/cuda/gpu_engine.hpp"
@@ -160,10 +161,7 @@ Message summary_task(const Call& call) {
 
 Message report_task(const Call& call) {
   ReportOptions asked;
-  const std::vector<cli::Option> options = {{"--out", "", cli::into(asked.out), ""},
-                                            {"--measure", "", cli::into(asked.measures), ""},
-                                            {"--force", "", cli::into(asked.force), ""}};
-  set_keywords(call.request["options"], options);
+  set_keywords(call.request["options"], cli::report_options(asked));
   const Message& result = call.request["result"];
   if (result.contains("path")) asked.result = text_in(result["path"]);
   report_result(result_in(result), asked, call.observer);

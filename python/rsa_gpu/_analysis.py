@@ -111,6 +111,11 @@ def report(
     out: PathLike,
     measures: str | Sequence[str] | None = None,
     *,
+    order: Literal["tree", "list", "bucket"] = "tree",
+    scale: tuple[float, float] | None = None,
+    layers: str | Sequence[str] | None = None,
+    against: str | Sequence[str] | None = None,
+    no_csv: bool = False,
     force: bool = False,
 ) -> Path:
     """Writes a result's tables and figures to a folder, and returns the path of its web page.
@@ -119,12 +124,19 @@ def report(
         result: What `study`, `compare` or `open_result` returned, or a result's path.
         out: The folder, which is made if need be.
         measures: Those to show in full, or "all" ("spearman").
+        order: The models' order: by one "tree" for all figures, as in the "list", or by each
+            "bucket"'s own tree.
+        scale: The values that the colours span (those of all the figures).
+        layers: The groups to draw layer by layer: a heat map of every two, and curves (up to four).
+        against: The models or groups that those curves compare with (those that are no layers).
+        no_csv: Leaves out the CSV files, which grow with the square of the models.
         force: Replaces the files of an earlier report.
 
     >>> report("rsa.h5", "report")  # doctest: +SKIP
     PosixPath('report/index.html')
     """
     owners: list[object] = []
-    options = spelled(out=out, measures=measures, force=force)
+    options = spelled(out=out, measures=measures, no_csv=no_csv, force=force)
+    options |= spelled(order=order, scale=scale, layers=layers, against=against)
     described = describe_result(result, owners)
     return Path(run("report", borrowed=owners, result=described, options=options))

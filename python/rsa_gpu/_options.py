@@ -27,7 +27,7 @@ def option(name: str, value: object = "") -> str:
 _PATHS = {"answers", "config", "factors", "lexicon", "models", "out", "samples_from", "tasks"}
 _PATHS |= {"vocab"}
 # What stands between the two parts of these on the command line.
-_JOINS = {"columns": ":", "low_count": ":", "shard": "/"}
+_JOINS = {"columns": ":", "low_count": ":", "scale": ":", "shard": "/"}
 
 
 def _as_text(name: str, value: object) -> bytes:

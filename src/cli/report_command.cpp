@@ -4,7 +4,7 @@
 #include "base/wording.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "tasks/report.hpp"
+#include "cli/report_options.hpp"
 
 namespace rsa::cli {
 namespace {
@@ -12,16 +12,12 @@ namespace {
 class ReportCommand final : public Command {
  public:
   Usage usage() override {
-    return {
-        .name = "report",
-        .summary = "Write a result's tables and figures as a web page and SVG files",
-        .options = {{"result", "RESULT", into(options_.result), "The result of a run"},
-                    {"--out", "DIR", into(options_.out), "The folder to write to, made if need be"},
-                    {"--measure", "NAME,...", lists_into(options_.measures),
-                     "The measures to show in full, or 'all' (default: spearman)"},
-                    {"--force", "", into(options_.force),
-                     "Replace the files of an earlier report"}},
-        .footer = "Example:\n  rsa-gpu report rsa.h5 --out report"};
+    return {.name = "report",
+            .summary = "Write a result's tables and figures as a web page and SVG files",
+            .options = report_options(options_),
+            .footer =
+                "Examples:\n  rsa-gpu report rsa.h5 --out report\n  rsa-gpu report rsa.h5 --out "
+                "report --order list --layers bert,gpt2 --against glove"};
   }
 
   void run(const std::string& /*command_line*/) override {

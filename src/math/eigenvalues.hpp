@@ -12,12 +12,4 @@ namespace rsa {
 /// diagonal are read. Takes a copy of the matrix, and throws RunError if it does not converge.
 std::vector<double> eigenvalues(std::span<const double> matrix, std::size_t size);
 
-struct Eigenpair {
-  double value = 0;
-  std::vector<double> vector;  ///< Of length 1, and of either sign.
-};
-
-/// Likewise, with their vectors.
-std::vector<Eigenpair> eigenpairs(std::span<const double> matrix, std::size_t size);
-
 }  // namespace rsa

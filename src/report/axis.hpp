@@ -6,9 +6,13 @@
 #include <vector>
 
 #include "report/analysis/inference.hpp"
+#include "report/analysis/model_sets.hpp"
 #include "report/svg.hpp"
 
 namespace rsa::report {
+
+/// The least room that a name takes in a column of names.
+inline constexpr double kNamePitch = 11;
 
 struct Tick {
   double value = 0;
@@ -29,6 +33,9 @@ struct Axis {
 /// From the least to the greatest of `values`, of which there must be one.
 Interval extent(std::span<const double> values);
 
+/// The least that holds both. A NaN end counts for nothing.
+Interval hull(Interval a, Interval b);
+
 /// A round step, 1, 2 or 5 times a power of ten, that cuts `span` into at most `parts`.
 double round_step(double span, double parts);
 
@@ -44,5 +51,17 @@ Axis log_axis(Interval range, double length);
 /// Each draws an axis from the origin, with grid lines that reach `across` pixels from it.
 void draw_x_axis(Svg& svg, const Axis& axis, double across, std::string_view title);
 void draw_y_axis(Svg& svg, const Axis& axis, double across, std::string_view title);
+
+/// Of names that are `pitch` apart and need `room`, every so many can be written.
+std::size_t name_stride(double pitch, double room = kNamePitch);
+
+/// Names the columns, each `pitch` wide from x = 0, under the line at `y`: as many as have room.
+void draw_names_below(Svg& svg, const Labels& labels, double y, double pitch);
+
+/// Level or upright, with caps that reach `cap` to either side. Nothing, if an end is NaN.
+void draw_error_bar(Svg& svg, Point from, Point to, Stroke stroke, double cap = 2.5);
+
+/// The band of a noise ceiling, which shows even if its bounds are the same.
+void draw_ceiling(Svg& svg, const Box& band);
 
 }  // namespace rsa::report

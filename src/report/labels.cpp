@@ -135,14 +135,37 @@ std::string shortened(std::string_view text, std::size_t characters) {
 }
 
 std::vector<std::string> display_names(std::span<const std::string> names) {
-  constexpr std::size_t kLongest = 56;
   std::vector<std::string> shown;
   for (const std::string& name : names) {
-    shown.push_back(shortened(name, kLongest) == name
-                        ? name
-                        : fmt::format("{} [{}]", shortened(name, kLongest - 5), shown.size() + 1));
+    shown.push_back(
+        shortened(name, kLongestName) == name
+            ? name
+            : fmt::format("{} [{}]", shortened(name, kLongestName - 5), shown.size() + 1));
   }
   return shown;
+}
+
+double widest(std::span<const std::string> names, double size) {
+  double width = 0;
+  for (const std::string& name : names) width = std::max(width, text_width(name, size));
+  return width;
+}
+
+void draw_end_labels(Svg& svg, std::vector<Label> labels, double bottom) {
+  constexpr double kLineHeight = 13;
+  std::ranges::stable_sort(labels, {}, [](const Label& label) { return label.point.y; });
+  std::vector<double> heights(labels.size());
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    heights[i] =
+        i == 0 ? labels[i].point.y : std::max(labels[i].point.y, heights[i - 1] + kLineHeight);
+  }
+  for (std::size_t i = labels.size(); i-- > 0;) {
+    const auto& [point, text, colour] = labels[i];
+    const double y = std::min(heights[i], bottom);
+    svg.line({point.x + 2, point.y}, {point.x + 11, y}, {colour, 0.6});
+    svg.text({point.x + 14, y}, text, {Anchor::start, kLabelSize, colour});
+    bottom = y - kLineHeight;
+  }
 }
 
 void draw_labels(Svg& svg, std::span<const Label> labels, const Box& area,

@@ -27,18 +27,29 @@ std::array<Axis, 2> axes_of(const std::array<Dimension, 2>& dimensions, double l
   return {axis(x, 1), axis(y, -1)};
 }
 
-double widest(std::span<const std::string> names) {
-  double width = 0;
-  for (const std::string& name : names) width = std::max(width, text_width(name, 11));
-  return width;
+// In rows above the map, whose top right is `corner`.
+void draw_groups_key(Svg& svg, const Look& look, Point corner) {
+  std::vector<Point> places;
+  Point at;
+  for (const ModelSet& group : look.groups) {
+    const double width = text_width(shortened(group.name, kLongestName), 11) + 26;
+    if (at.x > 0 && at.x + width > corner.x) at = {0, at.y + 15};
+    places.push_back(at);
+    at.x += width;
+  }
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const Point dot = {places[i].x + 4, corner.y - 12 + places[i].y - at.y};
+    svg.dot(dot, 3.5, {series_colour(i)});
+    svg.text({dot.x + 8, dot.y}, shortened(look.groups[i].name, kLongestName), {.size = 11});
+  }
 }
 
-// Beside the map, whose top right is `corner`, if one column will do. Else below it.
+// Beside the map, if one column will do. Else below it.
 void draw_key(Svg& svg, std::span<const std::string> names, std::span<const std::size_t> models,
               Point corner) {
   constexpr double kLineHeight = 14;
   const bool beside = kLineHeight * static_cast<double>(models.size()) < 40 - corner.y;
-  const double column_width = widest(names) + 30;
+  const double column_width = widest(names, 11) + 30;
   const std::size_t columns = beside ? 1 : std::max(2L, std::lround(corner.x / column_width));
   const std::size_t rows = (models.size() + columns - 1) / columns;
   const Point first = beside ? Point{corner.x + 36, corner.y + 6} : Point{-20, 62};
@@ -53,15 +64,28 @@ void draw_key(Svg& svg, std::span<const std::string> names, std::span<const std:
 
 }  // namespace
 
-Figure model_map(std::span<const std::string> names, const Measure& measure,
-                 const Agreement& bucket) {
-  const Distances known = distances(mean_matrix(bucket, names.size()));
-  if (known.models.size() < 3) return {"", "A map needs three models with values."};
+Figure model_map(const Look& look, const Measure& measure, const Agreement& bucket) {
+  const Distances known = distances(mean_matrix(bucket, look.names.size()));
+  const std::size_t count = known.models.size();
+  if (count < 3) return {"", "A map needs three models with values."};
   const std::array<Dimension, 2> dimensions = dimensions_of(known.between);
-  const auto count = static_cast<double>(known.models.size());
-  const auto [x, y] = axes_of(dimensions, std::clamp(110 * std::sqrt(count), 400.0, 900.0));
+  const bool crowded = count > kMostNamedModels;
+  const std::array<Axis, 2> axes =
+      axes_of(dimensions, std::clamp(110 * std::sqrt(count), 400.0, crowded ? 700.0 : 900.0));
+  const auto& [x, y] = axes;
+  const auto point = [&](std::size_t i) {
+    return Point{axes[0](dimensions[0].coordinates[i]), axes[1](dimensions[1].coordinates[i])};
+  };
+  const std::vector<std::string> names = look.names_beside_colours();
+  const std::vector<std::size_t> named = landmarks(dimensions);
   // Names that would bury the points give way to numbers and a key.
-  const bool numbered = widest(names) > 280 || count * widest(names) > 2600;
+  constexpr double kWidestName = 200;
+  double total = 0;
+  for (const std::size_t i : named)
+    total += std::min(text_width(names[known.models[i]], 11), kWidestName);
+  const auto is_numbered = [&](std::size_t model) {
+    return total > 2600 || text_width(names[model], 11) > kWidestName;
+  };
 
   Svg svg;
   const auto title_of = [&](std::size_t i) {
@@ -69,30 +93,43 @@ Figure model_map(std::span<const std::string> names, const Measure& measure,
   };
   draw_x_axis(svg, x, y.length, title_of(0));
   draw_y_axis(svg, y, x.length, title_of(1));
+  if (look.colours_groups()) draw_groups_key(svg, look, {x.length, y.length});
   const std::string title =
       fmt::format("Models by {}, bucket “{}”", measure.label, shortened(bucket.name(), 40));
-  svg.text({x.length / 2, y.length - 14}, title, {Anchor::middle});
-  std::vector<Label> labels;
-  for (std::size_t i = 0; i < known.models.size(); ++i) {
+  svg.heading(x.length / 2, title);
+  std::vector<Segment> unnamed;
+  for (std::size_t i = 0; i < count; ++i) {
     const std::size_t model = known.models[i];
-    labels.push_back({{x(dimensions[0].coordinates[i]), y(dimensions[1].coordinates[i])},
-                      numbered ? std::to_string(model + 1) : names[model]});
+    if (!std::ranges::binary_search(named, i)) unnamed.push_back({point(i), point(i)});
+    svg.dot(point(i), crowded ? 2.2 : 3.5, {look.colour_of(model), crowded ? 0.55 : 0.85},
+            look.names[model]);
   }
-  draw_labels(svg, labels, {2, y.length, x.length, -2});
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    svg.dot(labels[i].point, 3.5, {kBlue, 0.85}, names[known.models[i]]);
+  std::vector<Label> labels;
+  std::vector<std::size_t> keyed;
+  for (const std::size_t i : named) {
+    const std::size_t model = known.models[i];
+    if (is_numbered(model)) keyed.push_back(model);
+    labels.push_back({point(i), is_numbered(model) ? std::to_string(model + 1) : names[model],
+                      look.colours_groups() ? look.colour_of(model) : kInk});
+    if (crowded) svg.dot(point(i), 3, {look.colour_of(model), 1, kInk});
   }
-  if (numbered) draw_key(svg, names, known.models, {x.length, y.length});
+  draw_labels(svg, labels, {2, y.length, x.length, -2}, unnamed);
+  if (!keyed.empty()) draw_key(svg, look.names, keyed, {x.length, y.length});
 
   std::string caption = fmt::format(
       "Classical multidimensional scaling of the distances √(2 − 2{}). The two dimensions "
       "hold {:.0f}% of the variance; models that look close may differ in the rest.",
       measure.symbol, 100 * (dimensions[0].share + dimensions[1].share));
+  if (crowded) caption += " A few are named; in a browser, point at any other for its name.";
+  constexpr std::size_t kMostListed = 10;
   std::vector<std::string> missing;
   missing.reserve(known.left_out.size());
-  for (const std::size_t model : known.left_out) missing.push_back(names[model]);
-  if (!missing.empty())
-    caption += fmt::format(" Left out for lack of values: {}.", comma_list(missing));
+  for (const std::size_t model : known.left_out) missing.push_back(look.names[model]);
+  if (!missing.empty()) {
+    caption += fmt::format(
+        " Left out for lack of values: {}.",
+        missing.size() > kMostListed ? counted(missing.size(), "model") : comma_list(missing));
+  }
   return {svg.finish(title), caption};
 }
 

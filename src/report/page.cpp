@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "report/markup.hpp"
 
 namespace rsa::report {
@@ -15,7 +17,7 @@ h2 { margin-top: 3rem; border-bottom: 1px solid #ccc; font-size: 1.3rem; break-a
 p { max-width: 46rem }
 a { color: #0072b2 }
 nav { display: flex; flex-wrap: wrap; gap: .1rem 1.2rem }
-figure { display: inline-block; vertical-align: top; max-width: 100%; margin: 1rem 1rem 1rem 0 }
+figure { display: inline-block; break-inside: avoid; vertical-align: top; max-width: 100%; margin: 1rem 1rem 1rem 0 }
 figcaption { width: 0; min-width: min(100%, 46rem) }
 svg { max-width: 100%; height: auto }
 figcaption, .note { color: #555; font-size: .9rem }
@@ -79,15 +81,19 @@ void Page::figure(const Figure& figure, std::string_view file) {
 
 void Page::table(const SummaryTable& table) {
   constexpr std::size_t kMostRowsShown = 30;
+  constexpr std::size_t kMostRowsWritten = 5000;
   if (!table.has_rows()) return;
   const std::size_t rows = table.cells.size() / table.alignment.size() - 1;
+  const std::size_t written = std::min(rows, kMostRowsWritten);
   const bool folded = rows > kMostRowsShown;
   body_ += fmt::format(
       "<details class=\"table\"{}>{}\n<table>\n<thead>{}</thead>\n<tbody>\n", folded ? "" : " open",
       element("summary", folded ? fmt::format("{} ({} rows)", table.title, rows) : table.title),
       table_row(table, 0));
-  for (std::size_t row = 1; row <= rows; ++row) body_ += table_row(table, row);
-  body_ += "</tbody>\n</table>\n" + (table.note.empty() ? "" : note(table.note)) + "</details>\n";
+  for (std::size_t row = 1; row <= written; ++row) body_ += table_row(table, row);
+  body_ += "</tbody>\n</table>\n";
+  if (written < rows) body_ += note(fmt::format("These are the first {} rows.", written));
+  body_ += (table.note.empty() ? "" : note(table.note)) + "</details>\n";
 }
 
 std::string Page::finish(std::string_view title, std::string_view lead) const {

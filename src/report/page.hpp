@@ -20,7 +20,7 @@ class Page {
   void link(std::string_view file, std::string_view description);
   /// Shows the figure, and links to its `file`. Of an empty figure it shows the caption.
   void figure(const Figure& figure, std::string_view file);
-  /// Leaves out a table without rows, and folds a long one away.
+  /// Leaves out a table without rows, folds a long one away, and cuts a huge one short.
   void table(const SummaryTable& table);
 
   std::string finish(std::string_view title, std::string_view lead) const;

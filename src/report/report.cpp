@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ostream>
+#include <set>
 #include <system_error>
 
 #include "base/input_error.hpp"
@@ -11,15 +12,20 @@
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
 #include "report/analysis/delimited_output.hpp"
+#include "report/analysis/model_groups.hpp"
+#include "report/analysis/scaling.hpp"
+#include "report/analysis/target_tables.hpp"
 #include "report/labels.hpp"
 #include "report/page.hpp"
+#include "report/run_tables.hpp"
 
 namespace rsa::report {
 namespace {
 
 // Keeps the letters of every script, and nothing that a URL, a shell or Windows would act on.
-std::string file_safe(std::string_view name) {
-  std::string safe = shortened(name, 40);
+// A file's name has 255 bytes for all its `parts`, and a letter may take four.
+std::string file_safe(std::string_view name, std::size_t parts) {
+  std::string safe = shortened(name, parts <= 2 ? 40 : 17);
   for (char& c : safe) {
     const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
     if (!plain && c != '-' && (c & 0x80) == 0) c = '_';
@@ -27,162 +33,178 @@ std::string file_safe(std::string_view name) {
   return safe;
 }
 
-std::string samples_sentence(const BucketResult& bucket) {
-  const Samples& samples = bucket.samples;
-  if (!bucket.spearman_bound.empty()) {
-    return fmt::format("The whole pool of {} ({}), as one sample.",
-                       counted(samples.pool_size, "word"), samples.pool);
-  }
-  const std::string drawn = fmt::format("{} of {}", counted(samples.count(), "sample"),
-                                        counted(samples.sample_size, "word"));
-  const char* overlap = samples.count() == 1       ? ""
-                        : samples_overlap(samples) ? " The samples overlap."
-                                                   : " No word is in two samples.";
-  if (samples.sampling == Sampling::given) {
-    // Their pool_size is the number of words in them, whatever they were once drawn from.
-    return fmt::format("{}, given ({}), with {} in all.{}", drawn, samples.pool,
-                       counted(samples.pool_size, "different word"), overlap);
-  }
-  return fmt::format("{} from a pool of {} ({}).{}", drawn, samples.pool_size, samples.pool,
-                     overlap);
+std::string lead_of(const Result& result) {
+  return fmt::format(
+      "Representational Similarity Analysis of {} in {}. A model’s similarity matrix (RSM) holds "
+      "the {} between a sample of words from a bucket. Two models agree as far as their "
+      "RSMs do, averaged over the bucket’s samples.",
+      counted(result.models.size(), "model"), counted(result.buckets.size(), "bucket"),
+      has_other_geometry(result.method) ? "similarities, by its own geometry," : "cosines");
 }
 
-SummaryTable settings_table(const Result& result) {
-  const Provenance& run = result.provenance;
-  SummaryTable table = {
-      "Settings",
-      "ll",
-      {"setting", "value", "version", "rsa-gpu " + run.program_version, "device", run.device,
-       "seed", std::to_string(run.seed), "lower-cased", run.lowercase ? "yes" : "no",
-       "shared words", std::to_string(result.shared_words)}};
-  const auto add = [&](const char* setting, const std::string& value) {
-    table.cells.insert(table.cells.end(), {setting, value});
-  };
-  const Method& method = result.method;
-  if (method.neighbours > 0) add("neighbours", std::to_string(method.neighbours));
-  if (method.permutations > 0) add("permutations", std::to_string(method.permutations));
-  if (!method.control.empty()) add("control", method.control);
-  if (has_other_geometry(method)) {
-    for (std::size_t i = 0; i < method.geometries.size(); ++i) {
-      add("geometry", fmt::format("{}: {}", result.models[i], method.geometries[i]));
-    }
-  }
-  return table;
-}
-
-SummaryTable inputs_table(const Result& result) {
-  SummaryTable table = {"Models and other inputs",
-                        "rllr",
-                        {"no.", "model", "file", "fingerprint"},
-                        "A fingerprint is a hash of the content, and the same for a copy."};
-  const std::vector<InputFile>& inputs = result.provenance.inputs;
-  for (std::size_t i = 0; i < std::max(inputs.size(), result.models.size()); ++i) {
-    const bool is_model = i < result.models.size();
-    const bool is_known = i < inputs.size();
-    table.cells.insert(table.cells.end(),
-                       {is_model ? std::to_string(i + 1) : "", is_model ? result.models[i] : "",
-                        is_known ? inputs[i].path : "",
-                        is_known ? fmt::format("{:016x}", inputs[i].fingerprint) : ""});
-  }
+// For figures that have no room for every name.
+SummaryTable order_table(const Look& look) {
+  SummaryTable table = {"The models in the figures’ order", "rl", {"row", "model"}};
+  if (look.order != ModelOrder::tree || look.names.size() <= kMostNamedModels) return table;
+  std::size_t row = 0;
+  for (const std::size_t model : look.common.order)
+    table.cells.insert(table.cells.end(), {std::to_string(++row), look.result.models[model]});
   return table;
 }
 
 class Report {
  public:
-  explicit Report(const Result& result) : result_(result), names_(display_names(result.models)) {}
+  Report(const Result& result, const Contents& contents)
+      : result_(result),
+        writes_csv_(!contents.no_csv),
+        layers_(choose_layers(result, contents.layers, contents.against)),
+        held_(analyse(result)),
+        shown_(contents.measures.empty() ? std::vector{held_.front()}
+                                         : choose_analyses(held_, contents.measures)),
+        look_(result, held_.front(), shown_, contents.look) {}
 
-  std::vector<File> make(std::string_view source, std::span<const std::string> measures) && {
-    const std::vector<MeasureAnalysis> held = analyse(result_);
-    const std::vector<MeasureAnalysis> shown =
-        measures.empty() ? std::vector{held.front()} : choose_analyses(held, measures);
-    files_.push_back({std::string(kPairsName), pairs_csv(result_, held)});
-    if (held.size() > 1) {
+  std::vector<File> make(std::string_view source) && {
+    if (writes_csv_) files_.push_back({std::string(kPairsName), pairs_csv(result_, held_)});
+    if (writes_csv_ && !look_.groups.empty()) {
+      CsvTable groups;
+      tabulate_groups(result_, held_, groups);
+      files_.push_back({std::string(kGroupsName), std::move(groups.text)});
+    }
+    if (held_.size() > 1) {
       page_.section("Measures");
-      page_.table(measures_table(held));
+      page_.table(measures_table(held_));
     }
-    for (const MeasureAnalysis& analysis : shown) {
-      const std::string suffix = shown.size() > 1 || !analysis.measure.is_spearman()
-                                     ? fmt::format(" ({})", analysis.measure.label)
-                                     : "";
-      page_.section("Overview" + suffix);
-      add_overview(analysis);
-      for (const Agreement& bucket : analysis.buckets) {
-        page_.section(bucket.name() + suffix);
-        add_bucket(analysis.measure, bucket);
-      }
-    }
-    if (result_.method.per_word) add_words(held.front().measure);
+    if (!result_.method.target.empty()) add_target(held_.front());
+    for (const MeasureAnalysis& analysis : shown_) add_measure(analysis);
+    if (result_.method.per_word) add_words(held_.front().measure);
     page_.section("How the run was made");
     if (!result_.provenance.command.empty()) page_.code(result_.provenance.command);
     page_.table(settings_table(result_));
     page_.table(inputs_table(result_));
-
-    const std::string lead = fmt::format(
-        "Representational Similarity Analysis of {} in {}. A model’s similarity matrix (RSM) holds "
-        "the {} between a sample of words from a bucket. Two models agree as far as their "
-        "RSMs do, averaged over the bucket’s samples.",
-        counted(names_.size(), "model"), counted(result_.buckets.size(), "bucket"),
-        has_other_geometry(result_.method) ? "similarities, by its own geometry," : "cosines");
-    files_.push_back(
-        {std::string(kPageName), page_.finish(fmt::format("Agreement between models{}{}",
-                                                          source.empty() ? "" : ": ", source),
-                                              lead)});
+    page_.table(order_table(look_));
+    const std::string title =
+        fmt::format("Agreement between models{}{}", source.empty() ? "" : ": ", source);
+    files_.push_back({std::string(kPageName), page_.finish(title, lead_of(result_))});
     return std::move(files_);
   }
 
  private:
   static constexpr std::string_view kPairsName = "pairs.csv";
+  static constexpr std::string_view kGroupsName = "groups.csv";
+  static constexpr std::string_view kTargetName = "target.csv";
   static constexpr std::string_view kWordsName = "words.csv";
   static constexpr std::size_t kWordsAtEachEnd = 10;
+
+  void add_measure(const MeasureAnalysis& analysis) {
+    const Measure& measure = analysis.measure;
+    const std::string suffix =
+        shown_.size() > 1 || !measure.is_spearman() ? fmt::format(" ({})", measure.label) : "";
+    page_.section("Overview" + suffix);
+    add_overview(analysis);
+    std::vector<Curves> curves;  // [bucket, layered group]
+    for (const Agreement& bucket : analysis.buckets) {
+      for (const ModelSet& layers : layers_.layered)
+        curves.push_back(layer_curves(result_, measure, bucket, layers, layers_.against));
+    }
+    const Interval range = range_of(curves);
+    auto next = curves.begin();
+    for (const Agreement& bucket : analysis.buckets) {
+      page_.section(bucket.name() + suffix);
+      add_bucket(measure, bucket);
+      if (layers_.against.empty()) continue;
+      for (const ModelSet& layers : layers_.layered) {
+        add(curve_plot(*next++, range, measure, bucket), measure,
+            {"curve", layers.name, bucket.name()});
+      }
+    }
+  }
 
   void add_overview(const MeasureAnalysis& analysis) {
     for (const std::string& sentence : cautions(result_, {&analysis, 1})) page_.caution(sentence);
     page_.table(agreement_table(analysis));
     page_.table(mantel_table(result_, analysis));
-    add(spread_plot(analysis), analysis.measure, "spread");
-    add(frequency_plot(analysis), analysis.measure, "frequency");
+    add(spread_plot(analysis), analysis.measure, {"spread"});
+    add(frequency_plot(analysis), analysis.measure, {"frequency"});
     page_.table(comparison_table(analysis));
-    page_.link(kPairsName, "has the mean, sd and 95% interval of every pair in every bucket.");
+    link(kPairsName, "has the mean, sd and 95% interval of every pair in every bucket.");
+    if (look_.groups.empty()) return;
+    page_.table(groups_table(result_, analysis));
+    link(kGroupsName, "has the means within and between groups.");
+    if (!layers_.note.empty()) page_.paragraph(layers_.note);
   }
 
   void add_bucket(const Measure& measure, const Agreement& bucket) {
-    const std::string name = file_safe(bucket.name());
+    const std::string& name = bucket.name();
     page_.paragraph(samples_sentence(*bucket.bucket));
-    add(correlation_plot(names_, measure, bucket), measure, "correlations-" + name);
-    add(model_map(names_, measure, bucket), measure, "map-" + name);
+    add(correlation_plot(look_, measure, bucket), measure, {"correlations", name});
+    add(model_map(look_, measure, bucket), measure, {"map", name});
     page_.table(ranking_table(result_, bucket));
+    if (look_.groups.size() > 1) add(group_map(look_, measure, bucket), measure, {"groups", name});
+    for (const auto& [rows, columns] : layers_.maps) {
+      add(layer_map(look_, measure, bucket, rows, columns), measure,
+          {"layers", rows.name, columns.name, name});
+    }
+  }
+
+  void add_target(const MeasureAnalysis& spearman) {
+    const std::vector<TargetAnalysis> buckets = analyse_target(result_);
+    if (writes_csv_) {
+      CsvTable scores;
+      tabulate_target(result_, buckets, scores);
+      files_.push_back({std::string(kTargetName), std::move(scores.text)});
+    }
+    page_.section("Target");
+    link(kTargetName, "has every model’s score and tests in every bucket.");
+    const Interval range = range_of(buckets);
+    for (std::size_t i = 0; i < buckets.size(); ++i) {
+      const Agreement& bucket = spearman.buckets[i];
+      add(target_plot(look_, buckets[i], range, bucket), spearman.measure,
+          {"target", bucket.name()});
+      for (const ModelSet& layers : layers_.layered) {
+        add(curve_plot(target_curves(result_, buckets[i], layers), range, spearman.measure, bucket),
+            spearman.measure, {"target-curve", layers.name, bucket.name()});
+      }
+      page_.table(target_table(result_, buckets[i]));
+      page_.table(differences_table(result_, buckets[i]));
+    }
   }
 
   void add_words(const Measure& spearman) {
     const std::vector<BucketWords> buckets = analyse_words(result_);
-    files_.push_back({std::string(kWordsName), words_csv(result_, buckets)});
+    if (writes_csv_) files_.push_back({std::string(kWordsName), words_csv(result_, buckets)});
     page_.section("Words");
     page_.paragraph(
         "Two models agree on a word as far as they rank the other words of its sample alike by "
         "their similarity to it. That depends on those other words, so each bucket stands alone.");
-    page_.link(kWordsName, "has every word of every bucket.");
+    link(kWordsName, "has every word of every bucket.");
     for (const BucketWords& bucket : buckets) {
-      add(word_plot(result_, bucket), spearman,
-          "words-" + file_safe(bucket.bucket->samples.bucket));
+      add(word_plot(result_, bucket), spearman, {"words", bucket.bucket->samples.bucket});
       page_.table(words_table(result_, bucket, kWordsAtEachEnd));
     }
   }
 
-  void add(const Figure& figure, const Measure& measure, std::string_view subject) {
-    const auto is_taken = [&](const std::string& name) {
-      return std::ranges::any_of(
-          files_, [&](const File& file) { return lowercase(file.name) == lowercase(name); });
-    };
-    std::string name = fmt::format("{}-{}.svg", measure.name, subject);
-    for (int copy = 2; is_taken(name); ++copy) {
-      name = fmt::format("{}-{}.{}.svg", measure.name, subject, copy);
-    }
+  void link(std::string_view csv, std::string_view description) {
+    if (writes_csv_) page_.link(csv, description);
+  }
+
+  void add(const Figure& figure, const Measure& measure,
+           std::initializer_list<std::string_view> subject) {
+    std::string stem(measure.name);
+    for (const std::string_view part : subject) stem += '-' + file_safe(part, subject.size());
+    std::string name = stem + ".svg";
+    for (int copy = 2; !taken_.insert(lowercase(name)).second; ++copy)
+      name = fmt::format("{}.{}.svg", stem, copy);
     page_.figure(figure, name);
     if (!figure.svg.empty()) files_.push_back({name, figure.svg});
   }
 
   const Result& result_;
-  std::vector<std::string> names_;
+  bool writes_csv_;
+  LayerChoice layers_;
+  std::vector<MeasureAnalysis> held_;
+  std::vector<MeasureAnalysis> shown_;
+  Look look_;
+  std::set<std::string> taken_;  // The figures' files, in lower case.
   Page page_;
   std::vector<File> files_;
 };
@@ -190,8 +212,8 @@ class Report {
 }  // namespace
 
 std::vector<File> make_report(const Result& result, std::string_view source,
-                              std::span<const std::string> measures) {
-  return Report(result).make(source, measures);
+                              const Contents& contents) {
+  return Report(result, contents).make(source);
 }
 
 void write_report(const std::vector<File>& files, const std::filesystem::path& folder,

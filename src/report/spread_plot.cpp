@@ -45,8 +45,9 @@ void draw_box(Svg& svg, const Axis& x, double y, const std::vector<double>& mean
 Figure spread_plot(const MeasureAnalysis& analysis) {
   std::vector<double> all = {0};
   std::vector<std::string> names;
+  std::vector<std::vector<double>> by_bucket;
   for (const Agreement& bucket : analysis.buckets) {
-    std::ranges::copy(bucket.means(), std::back_inserter(all));
+    std::ranges::copy(by_bucket.emplace_back(bucket.means()), std::back_inserter(all));
     names.push_back(bucket.name());
   }
   if (all.size() == 1) return {"", "No pair of models has a value."};
@@ -60,7 +61,7 @@ Figure spread_plot(const MeasureAnalysis& analysis) {
   names = display_names(names);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const double y = top + kRowHeight * (static_cast<double>(i) + 0.5);
-    const std::vector<double> means = analysis.buckets[i].means();
+    const std::vector<double>& means = by_bucket[i];
     svg.text({-10, y}, names[i], {Anchor::end});
     if (means.empty()) {
       svg.text({6, y}, "no values", {.colour = kGrey});

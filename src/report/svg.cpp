@@ -26,6 +26,14 @@ double advance(char byte) {
   return byte == 'w' || (byte >= 'A' && byte <= 'Z') ? 0.75 : 0.57;
 }
 
+std::string attributes_of(Fill fill) {
+  std::string text = fmt::format(R"(fill="{}")", fill.colour);
+  if (fill.opacity < 1) text += fmt::format(R"( fill-opacity="{}")", fill.opacity);
+  if (!fill.outline.empty())
+    text += fmt::format(R"( stroke="{}" stroke-width="0.4")", fill.outline);
+  return text;
+}
+
 }  // namespace
 
 Box Box::around(Point centre, double half_width, double half_height) {
@@ -68,15 +76,37 @@ void Svg::frame(const Box& box, Stroke stroke) {
        stroke);
 }
 
+void Svg::boxes(std::span<const Box> all, Fill fill) {
+  if (all.empty()) return;
+  body_ += "<path d=\"";
+  for (const Box& box : all) {
+    body_ += fmt::format("M{0:.1f} {1:.1f}H{2:.1f}V{3:.1f}H{0:.1f}z", box.left, box.top, box.right,
+                         box.bottom);
+    include(box);
+  }
+  // Smoothed edges would leave pale seams between neighbours.
+  body_ += fmt::format("\" {} shape-rendering=\"crispEdges\"/>\n", attributes_of(fill));
+}
+
+void Svg::image(const Box& box, std::string_view url) {
+  include(box);
+  // Drawing programs know only the older xlink:href and optimizeSpeed.
+  body_ += fmt::format(
+      R"(<image x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" preserveAspectRatio="none" )"
+      R"(image-rendering="optimizeSpeed" xmlns:xlink="http://www.w3.org/1999/xlink" )"
+      "xlink:href=\"{}\"/>\n",
+      box.left, box.top, box.right - box.left, box.bottom - box.top, url);
+}
+
 void Svg::dot(Point centre, double radius, Fill fill, std::string_view tooltip) {
   include(Box::around(centre, radius, radius));
-  body_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.2f}" fill="{}")", centre.x,
-                       centre.y, radius, fill.colour);
-  if (fill.opacity < 1) body_ += fmt::format(R"( fill-opacity="{}")", fill.opacity);
+  body_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.2f}" {})", centre.x, centre.y,
+                       radius, attributes_of(fill));
   body_ += tooltip.empty() ? "/>\n" : ">" + element("title", tooltip) + "</circle>\n";
 }
 
 void Svg::text(Point at, std::string_view words, TextStyle style) {
+  if (words.empty()) return;
   constexpr double kWiderFonts = 1.08;
   const auto anchor = static_cast<std::size_t>(style.anchor);
   const double width = text_width(words, style.size) * kWiderFonts;
@@ -96,6 +126,10 @@ void Svg::text(Point at, std::string_view words, TextStyle style) {
     body_ += fmt::format(" transform=\"rotate({} {:.1f} {:.1f})\"", -style.degrees, at.x, at.y);
   }
   body_ += ">" + escaped(words) + "</text>\n";
+}
+
+void Svg::heading(double x, std::string_view words) {
+  text({x, bounds_.top - 12}, words, {Anchor::middle});
 }
 
 std::string Svg::finish(std::string_view title) const {

@@ -29,6 +29,7 @@ struct Box {
 
   static Box around(Point centre, double half_width, double half_height);
   bool overlaps(const Box& other) const;
+  Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
 };
 
 struct Stroke {
@@ -39,6 +40,7 @@ struct Stroke {
 struct Fill {
   std::string_view colour = kBlue;
   double opacity = 1;
+  std::string_view outline = {};  ///< Of a dot, if it is to have one.
 };
 
 enum class Anchor { start, middle, end };
@@ -63,9 +65,14 @@ class Svg {
   void line(Point from, Point to, Stroke stroke = {});
   void path(std::span<const Point> points, Stroke stroke = {}, std::string_view fill = "none");
   void frame(const Box& box, Stroke stroke = {});
+  void boxes(std::span<const Box> all, Fill fill);
+  /// Stretches the picture at `url` over `box`.
+  void image(const Box& box, std::string_view url);
   void dot(Point centre, double radius, Fill fill = {}, std::string_view tooltip = {});
   /// `at` is halfway up the letters.
   void text(Point at, std::string_view words, TextStyle style = {});
+  /// Centred on `x`, above all that is drawn so far.
+  void heading(double x, std::string_view words);
 
   /// One <svg> element, which is also a whole file.
   std::string finish(std::string_view title) const;

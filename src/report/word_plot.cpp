@@ -12,7 +12,7 @@ namespace rsa::report {
 namespace {
 
 // More dots than this show nothing further, and weigh a page down.
-constexpr std::size_t kMostDots = 2500;
+constexpr std::size_t kMostWordDots = 2500;
 
 }  // namespace
 
@@ -41,7 +41,7 @@ Figure word_plot(const Result& result, const BucketWords& bucket) {
                                         shortened(bucket.bucket->samples.bucket, 40));
   svg.text({x.length / 2, y.length - 14}, title, {Anchor::middle});
   std::ranges::stable_sort(dots, {}, &Dot::log_frequency);
-  const std::size_t shown = std::min(dots.size(), kMostDots);
+  const std::size_t shown = std::min(dots.size(), kMostWordDots);
   const bool few = shown <= 300;
   for (std::size_t i = 0; i < shown; ++i) {
     svg.dot(at(dots[i * dots.size() / shown]), few ? 2.4 : 1.6, {kBlue, few ? 0.5 : 0.3});

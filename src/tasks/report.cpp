@@ -37,7 +37,7 @@ std::vector<report::File> report_result(const ReportOptions& options, Observer& 
 
 std::vector<report::File> report_result(const Result& result, const ReportOptions& options,
                                         Observer& observer) {
-  auto files = report::make_report(result, options.result.filename().string(), options.measures);
+  auto files = report::make_report(result, options.result.filename().string(), options.contents);
   for (const report::File& file : files) {
     refuse_input_as_output(options.out / file.name, {&options.result, 1});
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <vector>
 
 #include "report/report.hpp"
@@ -13,7 +12,7 @@ namespace rsa {
 struct ReportOptions {
   std::filesystem::path result;
   std::filesystem::path out;
-  std::vector<std::string> measures;
+  report::Contents contents;
   bool force = false;
 };
 

@@ -48,15 +48,11 @@ TEST(SparseProduct, AddsARowsProductsWithAllOrFromItselfOn) {
   EXPECT_THAT(products, ElementsAre(100, 100, 125, 120));
 }
 
-TEST(Eigenpairs, ComeFromTheGreatestDownAndNeedOnlyTheUpperTriangle) {
+TEST(Eigenvalues, ComeFromTheGreatestDownAndNeedOnlyTheUpperTriangle) {
   constexpr double kRounding = 1e-14;
   const std::vector<double> matrix = {2, 1, 99, 2};
   EXPECT_THAT(eigenvalues(matrix, 2),
               ElementsAre(DoubleNear(3, kRounding), DoubleNear(1, kRounding)));
-  const std::vector<Eigenpair> pairs = eigenpairs(matrix, 2);
-  EXPECT_NEAR(pairs[0].value, 3, kRounding);
-  EXPECT_NEAR(std::abs(pairs[0].vector[0] + pairs[0].vector[1]), std::numbers::sqrt2, kRounding);
-  EXPECT_NEAR(pairs[1].vector[0] + pairs[1].vector[1], 0, kRounding);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "cli/command_line.hpp"
 #include "report/axis.hpp"
+#include "report/drawn_text.hpp"
 #include "report/figures.hpp"
 #include "report/labels.hpp"
 #include "report/small_results.hpp"
@@ -20,44 +21,32 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-// What stands between each `before` and the next `after`.
-std::vector<std::string> between(const std::string& text, const std::string& before,
-                                 const std::string& after) {
-  std::vector<std::string> found;
-  for (auto at = text.find(before); at != std::string::npos; at = text.find(before, at)) {
-    at += before.size();
-    found.push_back(text.substr(at, text.find(after, at) - at));
-  }
-  return found;
-}
-
-std::vector<std::string> names_of(const std::vector<report::File>& files) {
-  std::vector<std::string> names(files.size());
-  std::ranges::transform(files, names.begin(), &report::File::name);
-  return names;
-}
-
-TEST(Figures, CorrelationPlotShowsMagnitudeByAreaAndSignByColour) {
+TEST(Figures, CorrelationPlotShowsMagnitudeByAreaAndValueByColour) {
   Result result;
   result.models = {"A", "B", "C"};
   add_bucket(result, "all", 1, [](double, double a, double b) {
     return a == 0 && b == 2 ? 0.8 : a == 0 ? -0.2 : 0.05;
   });
   const MeasureAnalysis analysis = analyse(result)[0];
-  const std::string svg =
-      report::correlation_plot(result.models, analysis.measure, analysis.buckets[0]).svg;
+  const std::string svg = report::correlation_plot({result, analysis, {&analysis, 1}},
+                                                   analysis.measure, analysis.buckets[0])
+                              .svg;
   EXPECT_THAT(between(svg, "\"><title>", "<"),
               ElementsAre("A and C: 0.800", "A and B: −0.200", "C and B: 0.050"));
   const auto radii = between(svg, " r=\"", "\"");
   EXPECT_NEAR(std::stod(radii[0]), 2 * std::stod(radii[1]), 0.02);  // Written with two decimals.
-  EXPECT_THAT(svg, Mentions("#0072b2\"><title>A and C", "#d55e00\"><title>A and B", ">−.20<"));
+  const report::ColourScale scale({-0.2, 0.8});
+  EXPECT_THAT(between(svg, "<circle", "<title>"),
+              ElementsAre(HasSubstr(scale.colour(0.8)), HasSubstr(scale.colour(-0.2)),
+                          HasSubstr(scale.colour(0.05))));
+  EXPECT_THAT(svg, HasSubstr(">−.20<"));
 }
 
 TEST(Figures, MapKeepsTheDistancesOfThreeModels) {
   const Result result = small_result();
   const MeasureAnalysis analysis = analyse(result)[0];
   const auto [svg, caption] =
-      report::model_map(result.models, analysis.measure, analysis.buckets[1]);
+      report::model_map({result, analysis, {&analysis, 1}}, analysis.measure, analysis.buckets[1]);
   const auto x = between(svg, " cx=\"", "\"");
   const auto y = between(svg, " cy=\"", "\"");
   const auto pixels = [&](std::size_t a, std::size_t b) {
@@ -79,8 +68,8 @@ TEST(Figures, FrequencyIsByCountElseByRank) {
   result.buckets[1].samples.median_count = 10;
   const std::string svg = report::frequency_plot(analyse(result)[0]).svg;
   EXPECT_THAT(svg, HasSubstr("Median count"));
-  // The means 0.375 and 0.625, on an axis of 340 pixels from 0 to 0.7.
-  EXPECT_THAT(between(svg, " cy=\"", "\""), ElementsAre("-182.1", "-303.6"));
+  // The means 0.375 and 0.625, on an axis of 340 pixels that holds an error bar from -1 to 1.
+  EXPECT_THAT(between(svg, " cy=\"", "\""), ElementsAre("-233.8", "-276.2"));
 }
 
 TEST(Figures, WordPlotFollowsTheMediansAndNamesTheEnds) {
@@ -115,6 +104,9 @@ TEST(Figures, AxesEndOnRoundNumbers) {
   EXPECT_EQ(labels({-0.03, 0.71}), "−0.2 0.0 0.2 0.4 0.6 0.8 ");
   EXPECT_EQ(labels({0, 0.05}), "0.00 0.01 0.02 0.03 0.04 0.05 ");
   EXPECT_EQ(labels({0, 0}), "0.0000 0.0005 ");
+  const report::Axis narrow = report::log_axis({std::log10(20), std::log10(50)}, 250);
+  EXPECT_EQ(narrow.ticks.size(), 4);
+  EXPECT_EQ(narrow.ticks.back().label, "50");
 }
 
 TEST(Figures, LabelsKeepApartAndHaveLinesWhereInDoubt) {
@@ -168,7 +160,9 @@ TEST(Report, DrawsEqualModelsAndMissingValues) {
     add_bucket(result, "none", 1, [](double, double, double) { return kUndefined; });
     add_bucket(result, "some", 1, [](double, double a, double) { return a == 0 ? kUndefined : 0; });
     for (BucketResult& bucket : result.buckets) bucket.samples.median_count = 1;
-    const std::string page = report::make_report(result, "").back().text;
+    std::string page = report::make_report(result, "").back().text;
+    for (const std::string& image : between(page, "base64,", "\""))
+      page.erase(page.find(image), image.size());
     for (const char* broken : {"nan", "inf"}) EXPECT_EQ(page.find(broken), page.npos) << models;
     EXPECT_THAT(page, Mentions("No pair of models has a value", "no values", "Values left out"));
     EXPECT_EQ(page.find("lack of values: m0.") != page.npos, models > 2);
@@ -358,6 +352,10 @@ TEST_F(Commands, RefuseWrongUse) {
   EXPECT_THAT(refused({"summary"}), HasSubstr("no result is given"));
   EXPECT_THAT(refused({"summary", file, "--csv", "--json"}), HasSubstr("exclude each other"));
   EXPECT_THAT(refused({"report", file}), HasSubstr("no folder is given"));
+  EXPECT_THAT(refused({"report", file, "--out", out, "--order", "x"}), HasSubstr("tree, list"));
+  EXPECT_THAT(refused({"report", file, "--out", out, "--layers", "x"}), HasSubstr("no groups"));
+  for (const char* scale : {"0.5", "1:0", "0:50", "0:1:1"})
+    EXPECT_THAT(refused({"report", file, "--out", out, "--scale", scale}), HasSubstr("0:0.5"));
   EXPECT_THAT(refused({"report", file, "--out", file}), HasSubstr("cannot make this folder"));
   EXPECT_THAT(refused({"report", folder.write("x.h5", "text"), "--out", out}),
               HasSubstr("not a result"));

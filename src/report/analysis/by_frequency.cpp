@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "base/option_name.hpp"
+#include "report/analysis/estimate.hpp"
 
 namespace rsa {
 namespace {
@@ -33,7 +34,8 @@ std::vector<Band> bands_of(const MeasureAnalysis& analysis, Frequency frequency)
   for (const Agreement& bucket : analysis.buckets) {
     const double value = (bucket.bucket->samples.*frequency).value_or(0);
     if (value > 0 && std::isfinite(value) && bucket.over_pairs.count > 0) {
-      bands.push_back({bucket.name(), std::log10(value), bucket.over_pairs.mean});
+      bands.push_back({bucket.name(), std::log10(value), bucket.over_pairs.mean,
+                       mean_of_pairs(analysis.measure, *bucket.bucket, bucket.pairs).interval});
     }
   }
   return bands;

@@ -16,6 +16,7 @@ struct Band {
   std::string name;  ///< Of a bucket.
   double log_frequency = 0;
   double mean = 0;
+  Interval interval;  ///< As an Estimate's.
 };
 
 struct ByFrequency {

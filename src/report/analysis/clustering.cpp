@@ -11,9 +11,12 @@ using Leaves = std::vector<std::size_t>;
 
 std::pair<std::size_t, std::size_t> closest(const Leaves& open, const Square& distances) {
   std::pair best = {open[0], open[1]};
+  double least = distances(open[0], open[1]);
   for (auto a = open.begin(); a != open.end(); ++a) {
     for (auto b = a + 1; b != open.end(); ++b) {
-      if (distances(*a, *b) < distances(best.first, best.second)) best = {*a, *b};
+      if (distances(*a, *b) >= least) continue;
+      best = {*a, *b};
+      least = distances(*a, *b);
     }
   }
   return best;
@@ -58,12 +61,14 @@ Dendrogram cluster(const Square& distances) {
   return {merges, leaves[0]};
 }
 
-std::vector<std::size_t> model_order(const Distances& known, const Dendrogram& tree) {
+Arrangement arrange(const Square& means) {
+  const Distances known = distances(means);
+  const Dendrogram tree = cluster(known.between);
   std::vector<std::size_t> order(tree.order.size());
   std::ranges::transform(tree.order, order.begin(),
                          [&](std::size_t leaf) { return known.models[leaf]; });
   order.insert(order.end(), known.left_out.begin(), known.left_out.end());
-  return order;
+  return {order, tree};
 }
 
 std::vector<Branch> branches_of(const Dendrogram& tree) {

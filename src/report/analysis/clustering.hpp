@@ -23,8 +23,14 @@ struct Dendrogram {
 /// Average linkage (UPGMA). Each merge turns its branches so that their closest ends meet.
 Dendrogram cluster(const Square& distances);
 
-/// The models as the tree of their distances has them, and then those that were left out of it.
-std::vector<std::size_t> model_order(const Distances& known, const Dendrogram& tree);
+struct Arrangement {
+  /// The models as the tree has them, and then those that distances() left out of it.
+  std::vector<std::size_t> order;
+  Dendrogram tree;
+};
+
+/// By the tree of 1 - mean.
+Arrangement arrange(const Square& means);
 
 struct Corner {
   double height = 0;

@@ -13,18 +13,43 @@ Square mean_matrix(const Agreement& agreement, std::size_t models) {
   return means;
 }
 
+Square mean_matrix(std::span<const Agreement> buckets, std::size_t models) {
+  Square means = mean_matrix(buckets.front(), models);
+  for (std::size_t i = 0; i < buckets.front().pairs.size(); ++i) {
+    double sum = 0;
+    double count = 0;
+    for (const Agreement& bucket : buckets) {
+      if (std::isnan(bucket.pairs[i].mean)) continue;
+      sum += bucket.pairs[i].mean;
+      ++count;
+    }
+    const ModelPair& pair = buckets.front().pairs[i];
+    if (count > 0) means.set(pair.a, pair.b, sum / count);
+  }
+  return means;
+}
+
+Square in_order(const Square& matrix, std::span<const std::size_t> order) {
+  Square ordered(order.size());
+  for (std::size_t a = 0; a < order.size(); ++a) {
+    for (std::size_t b = 0; b <= a; ++b) ordered.set(a, b, matrix(order[a], order[b]));
+  }
+  return ordered;
+}
+
 Distances distances(const Square& means) {
   std::vector<std::size_t> kept(means.size());
   std::iota(kept.begin(), kept.end(), 0);
   std::vector<std::size_t> left_out;
-  const auto gaps = [&](std::size_t a) {
-    return std::ranges::count_if(kept, [&](std::size_t b) { return std::isnan(means(a, b)); });
-  };
+  std::vector<std::size_t> gaps(means.size());  // Each model's, among those kept.
+  for (const std::size_t a : kept)
+    gaps[a] = std::ranges::count_if(kept, [&](std::size_t b) { return std::isnan(means(a, b)); });
   while (!kept.empty()) {
-    const auto worst = std::ranges::max_element(kept, {}, gaps);
-    if (gaps(*worst) == 0 && kept.size() > 1) break;
+    const auto worst = std::ranges::max_element(kept, {}, [&](std::size_t a) { return gaps[a]; });
+    if (gaps[*worst] == 0 && kept.size() > 1) break;
     left_out.push_back(*worst);
     kept.erase(worst);
+    for (const std::size_t a : kept) gaps[a] -= std::isnan(means(a, left_out.back())) ? 1 : 0;
   }
   std::ranges::sort(left_out);
 

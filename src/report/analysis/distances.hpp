@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "report/analysis/analysis.hpp"
@@ -28,6 +29,12 @@ class Square {
 
 /// The pairs' means, which may be NaN, with 1 on the diagonal.
 Square mean_matrix(const Agreement& agreement, std::size_t models);
+
+/// Likewise, averaged over those of the buckets in which a pair has a mean.
+Square mean_matrix(std::span<const Agreement> buckets, std::size_t models);
+
+/// With its rows and columns in that order.
+Square in_order(const Square& matrix, std::span<const std::size_t> order);
 
 struct Distances {
   std::vector<std::size_t> models;    ///< Those that `between` covers, in its order.
