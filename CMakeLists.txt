@@ -16,7 +16,7 @@ endif()
 foreach(part base space
   io formats/models formats/tables formats/corpus formats/datasets formats/results
   math compare compare/whole devices/cpu devices/cuda devices
-  report/analysis report tasks/plan tasks/study tasks/eval tasks/spectrum tasks cli)
+  report/analysis report tasks/plan tasks/study tasks/eval tasks/spectrum tasks/count tasks cli)
   add_subdirectory(src/${part})
 endforeach()
 include(Version)

@@ -17,7 +17,7 @@ endfunction()
 foreach(part base space io
   formats/models formats/tables formats/corpus formats/datasets formats/results
   math compare/measures compare/whole devices devices/cuda report tasks/plan tasks/study tasks/eval tasks/spectrum cli
-  fuzz python)
+  tasks/count fuzz python)
   add_subdirectory(${part})
 endforeach()
 

@@ -36,7 +36,9 @@ void set_keywords(const Message& keywords, std::span<const cli::Option> options)
   std::vector<std::string> given;
   for (const auto& [name, values] : keywords.items()) {
     given.push_back(spell_as_flag(name, {}));
-    const auto option = std::ranges::find(options, given.back(), &cli::Option::name);
+    const auto option = std::ranges::find_if(options, [&](const cli::Option& known) {
+      return known.name == given.back() || known.name == name;  // Or an argument by position.
+    });
     if (option == options.end()) throw std::logic_error("no option is called " + name);
     try {
       const bool takes_list =

@@ -6,6 +6,7 @@
 #include "base/input_error.hpp"
 #include "base/option_name.hpp"
 #include "base/wording.hpp"
+#include "bridge/counts.hpp"
 #include "bridge/figures.hpp"
 #include "bridge/frame.hpp"
 #include "bridge/keywords.hpp"
@@ -204,6 +205,8 @@ Message run_task(const Call& call) {
       {"open_result", open_result_task},
       {"merge", merge_task},
       {"load", load_task},
+      {"count", count_task},
+      {"read_tokens", read_tokens_task},
       {"summary", summary_task},
       {"report", report_task},
       {"figure", figure_task},

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ._analysis import report, summary
+    from ._count import count
     from ._embed.function import embed
     from ._evaluate import evaluate
     from ._model import Model, load
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Model",
     "compare",
+    "count",
     "embed",
     "evaluate",
     "load",
@@ -39,6 +41,7 @@ if not TYPE_CHECKING:
     _HOMES = {
         "Model": "_model",
         "compare": "_study",
+        "count": "_count",
         "embed": "_embed.function",
         "evaluate": "_evaluate",
         "load": "_model",

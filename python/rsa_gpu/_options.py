@@ -25,9 +25,10 @@ def option(name: str, value: object = "") -> str:
 
 
 _PATHS = {"answers", "config", "factors", "lexicon", "models", "out", "samples_from", "tasks"}
-_PATHS |= {"vocab"}
+_PATHS |= {"corpus", "vocab"}
 # What stands between the two parts of these on the command line.
-_JOINS = {"columns": ":", "low_count": ":", "scale": ":", "shard": "/"}
+_JOINS = dict.fromkeys(["columns", "dependency_columns", "low_count", "scale"], ":")
+_JOINS |= {"shard": "/"}
 
 
 def _as_text(name: str, value: object) -> bytes:

@@ -36,6 +36,7 @@ std::unique_ptr<Command> study_command();
 std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> inspect_command();
 std::unique_ptr<Command> lexicon_command();
+std::unique_ptr<Command> count_command();
 std::unique_ptr<Command> summary_command();
 std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> eval_command();

@@ -26,9 +26,9 @@ Status fail(Status status, const char* message) {
 int run_program(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then fails a write, as a full disk does.
   try {
-    const std::array commands = {study_command(), inspect_command(), lexicon_command(),
-                                 merge_command(), summary_command(), report_command(),
-                                 eval_command()};
+    const std::array commands = {study_command(),  inspect_command(), lexicon_command(),
+                                 count_command(),  merge_command(),   summary_command(),
+                                 report_command(), eval_command()};
     run_command_line(commands, std::vector<std::string>(argv + 1, argv + argc));
     return kDone;
   } catch (const InputError& error) {

@@ -41,7 +41,7 @@ class ContextSampler final : public corpus::TokenSink {
       current_.text.append(word).push_back('\n');
       current_.words.push_back(id);
     }
-    if (token.tag == "SENT") end_sentence();  // TreeTagger marks no other end.
+    if (corpus::ends_sentence(token)) end_sentence();
   }
 
   void end_sentence() override {

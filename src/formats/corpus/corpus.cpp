@@ -26,8 +26,10 @@ std::uint64_t size_or_zero(const fs::path& file) {
 
 class CorpusReader {
  public:
-  CorpusReader(const CorpusOptions& options, corpus::TokenSink& sink, Observer& observer)
-      : options_(options), sink_(sink), observer_(observer) {
+  using ReadFile = std::function<std::uint64_t(const CorpusFile&)>;
+
+  CorpusReader(const CorpusOptions& options, const ReadFile& read, Observer& observer)
+      : options_(options), read_(read), observer_(observer) {
     for (const fs::path& file : options.files) total_bytes_ += size_or_zero(file);
   }
 
@@ -46,20 +48,19 @@ class CorpusReader {
 
   void read_file(const fs::path& file) {
     corpus::TextBlocks blocks(file);
-    std::string_view block = blocks.next();
-    const corpus::Layout layout = corpus::find_layout(blocks.name(), block, options_.format);
-    corpus::TokenReader reader(blocks.name(), layout, sink_);
+    const std::string_view head = blocks.next();
+    const corpus::Layout layout = corpus::find_layout(blocks.name(), head, options_.format);
     const std::uint64_t size = size_or_zero(file);
-    for (std::uint64_t bytes = 0; !block.empty(); block = blocks.next()) {
+    std::uint64_t bytes = 0;
+    const auto next_block = [&] {
       stop_if_asked(observer_);
-      reader.read(block);
-      bytes += block.size();
       if (!blocks.is_unpacked()) report_progress(done_bytes_ + std::min(bytes, size));
-    }
-    sink_.end_sentence();
+      const std::string_view block = bytes == 0 ? head : blocks.next();
+      bytes += block.size();
+      return block;
+    };
+    const std::uint64_t tokens = read_({blocks.name(), layout, next_block});
     report_progress(done_bytes_ += size);
-    if (const auto& warning = reader.warning()) observer_.warning(*warning);
-    const std::uint64_t tokens = reader.tokens();
     if (tokens == 0) return observer_.warning(blocks.name().string() + " holds no words");
     Files& files = files_by_layout_[describe(layout)];
     if (files.count++ == 0) files.first = blocks.name();
@@ -87,7 +88,7 @@ class CorpusReader {
   }
 
   const CorpusOptions& options_;
-  corpus::TokenSink& sink_;
+  const ReadFile& read_;
   Observer& observer_;
   std::map<std::string, Files> files_by_layout_;
   std::uint64_t total_bytes_ = 0;
@@ -114,9 +115,22 @@ void check_corpus_files(const std::vector<fs::path>& files) {
   }
 }
 
-void read_corpus(const CorpusOptions& options, corpus::TokenSink& sink, Observer& observer) {
+void for_each_corpus_file(const CorpusOptions& options,
+                          const std::function<std::uint64_t(const CorpusFile&)>& read,
+                          Observer& observer) {
   check_corpus_files(options.files);
-  CorpusReader(options, sink, observer).read();
+  CorpusReader(options, read, observer).read();
+}
+
+void read_corpus(const CorpusOptions& options, corpus::TokenSink& sink, Observer& observer) {
+  const auto read = [&](const CorpusFile& file) {
+    corpus::TokenReader reader(file.name, file.layout, sink);
+    for (std::string_view block; !(block = file.next_block()).empty();) reader.read(block);
+    sink.end_sentence();
+    if (const auto& warning = reader.warning()) observer.warning(*warning);
+    return reader.tokens();
+  };
+  for_each_corpus_file(options, read, observer);
 }
 
 Lexicon count_corpus(const CorpusOptions& options, Observer& observer) {

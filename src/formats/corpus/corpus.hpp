@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "formats/corpus/layout.hpp"
@@ -21,6 +23,19 @@ struct CorpusOptions {
 
 /// Throws InputError if one is missing, a folder, or named twice. read_corpus() starts with this.
 void check_corpus_files(const std::vector<std::filesystem::path>& files);
+
+/// A file of a corpus while it is read.
+struct CorpusFile {
+  std::filesystem::path name;
+  corpus::Layout layout;
+  std::function<std::string_view()> next_block;  ///< As TextBlocks::next(), from the first on.
+};
+
+/// Has `read` go through each file and say how many tokens it has. Reports progress and what the
+/// files are. Throws InputError or Stopped.
+void for_each_corpus_file(const CorpusOptions& options,
+                          const std::function<std::uint64_t(const CorpusFile&)>& read,
+                          Observer& observer);
 
 /// Gives `sink` all tokens, whatever `lowercase` and `min_count` are. Throws InputError or Stopped.
 void read_corpus(const CorpusOptions& options, corpus::TokenSink& sink, Observer& observer);

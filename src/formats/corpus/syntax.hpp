@@ -16,6 +16,9 @@ namespace rsa::corpus {
 /// How many bytes may be read past the end of a text. A sealed ParseBuffer has them.
 constexpr std::size_t kSlack = 64;
 
+/// In bytes, in a file of a token a line. A comment may quote a whole book.
+constexpr std::size_t kLongestLine = std::size_t{64} << 20;
+
 /// Spaces and control characters separate words.
 inline bool is_gap(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
@@ -80,6 +83,24 @@ inline bool parts_sentences(std::string_view structure) {
   return std::ranges::count(kNames, structure.substr(0, structure.find_first_of(" \t/>"))) > 0;
 }
 
+/// True for a line that opens a document: in CoNLL-U, CoNLL-2003, ukWaC or WikiExtractor's output.
+inline bool starts_document(std::string_view line) {
+  if (line.empty() || (line[0] != '#' && line[0] != '<' && line[0] != '-')) return false;
+  const auto opens = [&](std::string_view mark) {
+    return line.starts_with(mark) &&
+           (line.size() == mark.size() || is_gap(line[mark.size()]) || line[mark.size()] == '>');
+  };
+  return opens("# newdoc") || opens("-DOCSTART-") || opens("<doc") || opens("<text");
+}
+
+/// Removes the first field from `line`, and returns it trimmed.
+inline std::string_view take_field(std::string_view& line, char separator = '\t') {
+  const std::string_view field = line.substr(0, line.find(separator));
+  line.remove_prefix(std::min(field.size() + 1, line.size()));
+  if (separator == kBlanks) line = trimmed(line);
+  return field.empty() || is_gap(field.front()) || is_gap(field.back()) ? trimmed(field) : field;
+}
+
 enum class TokenId {
   none,
   word,     ///< 3
@@ -102,6 +123,9 @@ struct Token {
   std::string_view word;
   std::string_view tag = {};  ///< Empty if it has none.
 };
+
+/// TreeTagger marks no other end of a sentence.
+inline bool ends_sentence(Token token) { return token.tag == "SENT"; }
 
 /// Splits at the last `mark`, since a word such as 1/2 may hold it too.
 inline Token split_token(std::string_view text, char mark) {

@@ -44,8 +44,12 @@ class Vocabulary {
     uses_.reserve(pairs);
   }
 
-  void add(Token token, std::uint64_t count) {
-    if (has_control(token.word)) return controls_.add(token.word, count);
+  // Gives the word's number, or kNoWord if it is left out.
+  WordId add(Token token, std::uint64_t count) {
+    if (has_control(token.word)) {
+      controls_.add(token.word, count);
+      return kNoWord;
+    }
     std::string word(token.word);
     if (!is_valid_utf8(word)) recoded_.add(word = decoder_.decode(word), count);
     if (word_case_ == WordCase::lower) word = lowercase(word);
@@ -53,9 +57,11 @@ class Vocabulary {
     if (!tag) unknown_tags_.add(token.tag, count);
     if (tag != "") tagged_ += count;
     uses_.push_back({words_.add(word), tag.value_or("X"), count});
+    return uses_.back().word;
   }
 
   std::size_t size() const { return words_.size(); }
+  WordId find(std::string_view word) const { return words_.find(word); }
 
   void warn(Observer& observer) const {
     controls_.warn("with a control character, left out", observer);
@@ -127,19 +133,11 @@ class Vocabulary {
   OddTokens unknown_tags_;
 };
 
-}  // namespace
-
-Lexicon TokenCounts::lexicon(WordCase word_case, std::uint64_t min_count, Observer& observer) {
-  if (pairs_.size() > kNoWord / 2) {
-    throw input_error("the corpus has over two billion distinct words", "check that it is text");
-  }
-  Vocabulary vocabulary(word_case, pairs_.size());
-  std::exchange(pairs_, {}).for_each([&](Token token, std::uint64_t count) {
-    vocabulary.add(token, count);
-  });
-  if (long_tokens_ > 0) {
+Lexicon checked_lexicon(Vocabulary& vocabulary, std::uint64_t long_tokens, std::uint64_t min_count,
+                        Observer& observer) {
+  if (long_tokens > 0) {
     observer.warning(
-        fmt::format("tokens of over {} bytes, left out: {}", kLongestToken, long_tokens_));
+        fmt::format("tokens of over {} bytes, left out: {}", kLongestToken, long_tokens));
   }
   vocabulary.warn(observer);
   if (vocabulary.size() == 0) throw input_error("the corpus holds no words", "check its files");
@@ -152,6 +150,40 @@ Lexicon TokenCounts::lexicon(WordCase word_case, std::uint64_t min_count, Observ
     observer.note(fmt::format("Left out {} below {}", counted(rare, "word"), option("min_count")));
   }
   return lexicon;
+}
+
+}  // namespace
+
+Lexicon TokenCounts::lexicon(WordCase word_case, std::uint64_t min_count, Observer& observer) {
+  if (pairs_.size() > kNoWord / 2) {
+    throw input_error("the corpus has over two billion distinct words", "check that it is text");
+  }
+  Vocabulary vocabulary(word_case, pairs_.size());
+  std::exchange(pairs_, {}).for_each([&](Token token, std::uint64_t count) {
+    vocabulary.add(token, count);
+  });
+  return checked_lexicon(vocabulary, long_tokens_, min_count, observer);
+}
+
+SpelledWords settle_spellings(const WordTable& spellings, std::span<const std::uint64_t> counts,
+                              WordCase word_case, std::uint64_t min_count, Observer& observer) {
+  Vocabulary vocabulary(word_case, spellings.size());
+  std::vector<WordId> places(spellings.size(), kNoWord);
+  std::uint64_t long_tokens = 0;
+  for (WordId id = 0; id < spellings.size(); ++id) {
+    if (spellings[id].size() > kLongestToken) {
+      long_tokens += counts[id];
+    } else {
+      places[id] = vocabulary.add({spellings[id]}, counts[id]);
+    }
+  }
+  Lexicon lexicon = checked_lexicon(vocabulary, long_tokens, min_count, observer);
+  std::vector<WordId> place_of(vocabulary.size(), kNoWord);
+  for (WordId place = 0; place < lexicon.entries.size(); ++place) {
+    place_of[vocabulary.find(lexicon.entries[place].word)] = place;
+  }
+  for (WordId& place : places) place = place == kNoWord ? kNoWord : place_of[place];
+  return {std::move(lexicon), std::move(places)};
 }
 
 }  // namespace rsa::corpus

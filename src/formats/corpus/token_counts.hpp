@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <vector>
 
+#include "base/word_table.hpp"
 #include "formats/corpus/pair_table.hpp"
 #include "formats/corpus/token_sink.hpp"
 #include "formats/tables/lexicon.hpp"
@@ -25,5 +28,14 @@ class TokenCounts final : public TokenSink {
   PairTable pairs_;
   std::uint64_t long_tokens_ = 0;
 };
+
+struct SpelledWords {
+  Lexicon lexicon;
+  std::vector<WordId> places;  ///< In the lexicon, for each spelling; or kNoWord.
+};
+
+/// As TokenCounts::lexicon(), of spellings that have been counted without their tags.
+SpelledWords settle_spellings(const WordTable& spellings, std::span<const std::uint64_t> counts,
+                              WordCase word_case, std::uint64_t min_count, Observer& observer);
 
 }  // namespace rsa::corpus

@@ -19,6 +19,9 @@ class TokenSink {
 
   /// May also come where no sentence has begun.
   virtual void end_sentence() {}
+
+  /// At a mark such as `# newdoc` or <doc>, before any token of its line.
+  virtual void start_document() {}
 };
 
 }  // namespace rsa::corpus

@@ -13,8 +13,6 @@
 namespace rsa::corpus {
 namespace {
 
-constexpr std::size_t kLongestLine = std::size_t{64} << 20;  // A comment may quote a whole book.
-
 // Files that were joined keep theirs.
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
@@ -33,18 +31,11 @@ std::string_view with_slack(std::string_view text, ParseBuffer& buffer) {
   return buffer.seal(text.size());
 }
 
-// Removes the first field from `line`, and returns it trimmed.
-std::string_view take_field(std::string_view& line, char separator = '\t') {
-  const std::string_view field = line.substr(0, line.find(separator));
-  line.remove_prefix(std::min(field.size() + 1, line.size()));
-  if (separator == kBlanks) line = trimmed(line);
-  return field.empty() || is_gap(field.front()) || is_gap(field.back()) ? trimmed(field) : field;
-}
-
 }  // namespace
 
-TokenReader::TokenReader(std::filesystem::path file, const Layout& layout, TokenSink& sink)
-    : file_(std::move(file)), layout_(layout), sink_(sink) {}
+TokenReader::TokenReader(std::filesystem::path file, const Layout& layout, TokenSink& sink,
+                         std::size_t first_line)
+    : file_(std::move(file)), layout_(layout), sink_(sink), line_(first_line) {}
 
 void TokenReader::read(std::string_view block) {
   while (!block.empty()) {
@@ -68,10 +59,11 @@ void TokenReader::read(std::string_view block) {
 
 void TokenReader::read_line(std::string_view line) {
   if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  if (starts_document(line)) sink_.start_document();
   if (layout_.format == Format::text) {
     return for_each_word(line, [&](std::string_view word) { add({word}); });
   }
-  line = trimmed(line);
+  text_ = line = trimmed(line);
   if (line.empty()) {
     // In other formats this may be only the blank end of a block, within a line.
     if (layout_.is_token_a_line()) sink_.end_sentence();

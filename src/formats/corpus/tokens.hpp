@@ -16,12 +16,18 @@ namespace rsa::corpus {
 /// line.
 class TokenReader {
  public:
-  TokenReader(std::filesystem::path file, const Layout& layout, TokenSink& sink);
+  TokenReader(std::filesystem::path file, const Layout& layout, TokenSink& sink,
+              std::size_t first_line = 1);
 
   /// Takes the next of the file's TextBlocks. Throws InputError on a line that breaks the format.
   void read(std::string_view block);
 
   std::uint64_t tokens() const { return tokens_; }
+
+  /// For the sink: the number of the line that is being read, and in a file of a token a line its
+  /// text.
+  std::size_t line() const { return line_; }
+  std::string_view text() const { return text_; }
 
   /// Set if some tokens lacked the tag that the format promises.
   std::optional<std::string> warning() const;
@@ -39,7 +45,8 @@ class TokenReader {
   std::filesystem::path file_;
   Layout layout_;
   TokenSink& sink_;
-  std::size_t line_ = 1;
+  std::size_t line_;
+  std::string_view text_;
   std::uint64_t tokens_ = 0;
   std::string unfinished_line_;
   ParseBuffer copy_;  // Of that line, or of a word without its escapes.
