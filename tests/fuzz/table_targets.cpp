@@ -75,6 +75,24 @@ void check_items(const datasets::Analogies& analogies) {
   }
 }
 
+void check_items(const datasets::PairQuestions& asked) {
+  require(!asked.questions.empty(), "no question");
+  for (const auto& question : asked.questions) {
+    require(question.choices.size() >= 2, "no choice");
+    require(question.right < question.choices.size(), "no such choice");
+  }
+}
+
+void check_items(const datasets::RatedRelations& related) {
+  require(!related.pairs.empty(), "no pair");
+  for (const auto& relation : related.relations)
+    require(!relation.prototypes.empty(), "no prototype");
+  for (const auto& pair : related.pairs) {
+    require(std::isfinite(pair.rating), "no rating");
+    require(pair.relation < related.relations.size(), "no such relation");
+  }
+}
+
 // Removes what precedes `mark` from `input`, with the mark, and returns it.
 std::string_view take_until(std::string_view& input, std::string_view mark) {
   const std::string_view part = input.substr(0, input.find(mark));

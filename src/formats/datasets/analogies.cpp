@@ -16,9 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kAnalogyLayout =
-    "an analogy dataset has four words on each line, in sections that start with ': name',\n"
-    "or is a folder of files with lines of word<TAB>answer/answer";
 constexpr std::string_view kSectionKeys = "section type category relation tag class";
 constexpr std::array<std::string_view, 4> kAnalogyWordKeys{
     "a word1 w1 worda", "b word2 w2 wordb", "c word3 w3 wordc",

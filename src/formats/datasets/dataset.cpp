@@ -11,8 +11,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// What kind of analogies they are shows only in the content, and a pipe cannot be read twice.
+Items read_any_analogies(const Source& source, Remarks& remarks) {
+  std::error_code ignored;
+  if (fs::is_directory(source.path, ignored)) {
+    if (auto relations = read_rated_relations(source, remarks)) return std::move(*relations);
+  } else if (fs::is_regular_file(source.path, ignored) && !source.answers) {
+    Remarks unheard;
+    const Sheet glimpse(source.path, kAnalogyLayout, unheard);
+    if (auto questions = read_pair_questions(source, glimpse, remarks))
+      return std::move(*questions);
+    if (auto relation = read_rated_relation(source, glimpse, remarks)) return std::move(*relation);
+  }
+  return read_analogies(source, remarks);
+}
+
 Items read_items(const Source& source, Remarks& remarks) {
-  if (source.task == Task::analogy) return read_analogies(source, remarks);
+  if (source.task == Task::analogy) return read_any_analogies(source, remarks);
   if (source.task == Task::synonymy) return read_choice_questions(source, remarks);
   if (source.task == Task::categorization) return read_classed_words(source, remarks);
   return read_rated_pairs(source, remarks);
@@ -20,6 +35,7 @@ Items read_items(const Source& source, Remarks& remarks) {
 
 std::vector<std::string*> words_of(Items& items) {
   std::vector<std::string*> words;
+  const auto add = [&](WordPair& pair) { words.insert(words.end(), {&pair.first, &pair.second}); };
   if (auto* rated = std::get_if<RatedPairs>(&items)) {
     for (RatedPair& pair : rated->pairs) words.insert(words.end(), {&pair.first, &pair.second});
   } else if (auto* classed = std::get_if<ClassedWords>(&items)) {
@@ -34,6 +50,14 @@ std::vector<std::string*> words_of(Items& items) {
       words.insert(words.end(), {&question.a, &question.b, &question.c});
       for (std::string& word : question.answers) words.push_back(&word);
     }
+  } else if (auto* asked = std::get_if<PairQuestions>(&items)) {
+    for (PairQuestion& question : asked->questions) {
+      add(question.stem);
+      std::ranges::for_each(question.choices, add);
+    }
+  } else if (auto* related = std::get_if<RatedRelations>(&items)) {
+    for (Relation& relation : related->relations) std::ranges::for_each(relation.prototypes, add);
+    for (RelatedPair& pair : related->pairs) add(pair.words);
   }
   return words;
 }
@@ -77,6 +101,21 @@ std::size_t index_of(std::vector<std::string>& names, std::string_view name) {
   if (found != names.rend()) return static_cast<std::size_t>(names.rend() - found) - 1;
   names.emplace_back(name);
   return names.size() - 1;
+}
+
+std::optional<WordPair> split_pair(std::string_view text) {
+  if (std::ranges::count(text, ':') != 1) return {};
+  const std::size_t colon = text.find(':');
+  WordPair pair = {std::string(trimmed(text.substr(0, colon))),
+                   std::string(trimmed(text.substr(colon + 1)))};
+  if (pair.first.empty() || pair.second.empty()) return {};
+  return pair;
+}
+
+const std::string& section_name(const Items& items, std::size_t section) {
+  if (const auto* related = std::get_if<RatedRelations>(&items))
+    return related->relations[section].name;
+  return std::get<Analogies>(items).sections[section];
 }
 
 Dataset read_dataset(const Source& source, Observer* observer) {

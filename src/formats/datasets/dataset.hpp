@@ -82,7 +82,46 @@ struct Analogies {
   std::vector<Analogy> questions;
 };
 
-using Items = std::variant<RatedPairs, ChoiceQuestions, ClassedWords, Analogies>;
+struct WordPair {
+  std::string first;
+  std::string second;
+};
+
+/// Which of the choices is related as the stem is?
+struct PairQuestion {
+  WordPair stem;
+  std::vector<WordPair> choices;  ///< Two or more.
+  std::size_t right = 0;
+};
+
+/// The items of analogy, as the SAT has them.
+struct PairQuestions {
+  std::vector<PairQuestion> questions;
+};
+
+struct Relation {
+  std::string name;                  ///< Distinct. That of a single file is "".
+  std::vector<WordPair> prototypes;  ///< One or more.
+};
+
+/// How well a pair shows its relation.
+struct RelatedPair {
+  WordPair words;
+  double rating = 0;
+  std::size_t relation = 0;  ///< Indexes RatedRelations::relations.
+};
+
+/// The items of analogy, as task 2 of SemEval-2012 has them.
+struct RatedRelations {
+  std::vector<Relation> relations;  ///< None without a pair.
+  std::vector<RelatedPair> pairs;
+};
+
+using Items = std::variant<RatedPairs, ChoiceQuestions, ClassedWords, Analogies, PairQuestions,
+                           RatedRelations>;
+
+/// Of a section of analogies, or of a relation.
+const std::string& section_name(const Items& items, std::size_t section);
 
 /// Where a dataset is, and what cannot be told from its content.
 struct Source {

@@ -11,10 +11,25 @@
 
 namespace rsa::datasets {
 
+inline constexpr std::string_view kAnalogyLayout =
+    "an analogy dataset has four words on each line, in sections that start with ': name',\n"
+    "or is a folder of files with lines of word<TAB>answer/answer,\n"
+    "or is laid out as SAT or SemEval-2012 is";
+
 RatedPairs read_rated_pairs(const Source& source, Remarks& remarks);
 ChoiceQuestions read_choice_questions(const Source& source, Remarks& remarks);
 ClassedWords read_classed_words(const Source& source, Remarks& remarks);
 Analogies read_analogies(const Source& source, Remarks& remarks);
+
+// Empty if the dataset is of another kind. `glimpse` is its file, and the last takes a folder.
+std::optional<PairQuestions> read_pair_questions(const Source& source, const Sheet& glimpse,
+                                                 Remarks& remarks);
+std::optional<RatedRelations> read_rated_relation(const Source& source, const Sheet& glimpse,
+                                                  Remarks& remarks);
+std::optional<RatedRelations> read_rated_relations(const Source& source, Remarks& remarks);
+
+/// Of "word:word".
+std::optional<WordPair> split_pair(std::string_view text);
 
 struct QuestionFiles {
   std::filesystem::path questions;

@@ -69,6 +69,13 @@ std::string Row::joined(std::size_t first) const {
   return text;
 }
 
+std::vector<std::string> Row::words() const {
+  const std::string text = joined();
+  Record record;
+  split_record(text, {kBlanks, Quoting::none}, record);
+  return {record.fields.begin(), record.fields.end()};
+}
+
 bool Sheet::has_two_cells(const Record& record) {
   return std::ranges::count_if(record.fields, [](auto field) { return !field.empty(); }) >= 2;
 }
@@ -118,6 +125,11 @@ std::vector<Row> Sheet::extract(bool (*pick)(const Row&)) {
   std::ranges::copy_if(rows_, std::back_inserter(picked), pick);
   std::erase_if(rows_, pick);
   return picked;
+}
+
+bool Sheet::has_many(bool (*is_such)(const Row&)) const {
+  const auto such = static_cast<std::size_t>(std::ranges::count_if(rows_, is_such));
+  return such > 0 && 2 * such >= rows_.size();
 }
 
 std::size_t Sheet::usual_width() const {

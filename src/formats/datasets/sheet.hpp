@@ -31,6 +31,8 @@ struct Row {
   bool has_key(std::string_view keys) const;
   /// The cells from `first` on that are not empty, a space apart.
   std::string joined(std::size_t first = 0) const;
+  /// The cells, split again at blanks.
+  std::vector<std::string> words() const;
 };
 
 using Columns = std::vector<std::size_t>;
@@ -51,6 +53,8 @@ class Sheet {
   /// Removes the rows that `pick` picks, and returns them.
   std::vector<Row> extract(bool (*pick)(const Row&));
 
+  /// Whether half of the rows are such, or more.
+  bool has_many(bool (*is_such)(const Row&)) const;
   /// The commonest number of cells in a row.
   std::size_t usual_width() const;
   /// Those that most rows fill, less one that numbers the rows.

@@ -119,7 +119,7 @@ class Evaluator {
       const std::size_t items = std::count(plan.covered[i].begin(), plan.covered[i].end(), true);
       if (source.task == Task::categorization) {
         require_memory(scored, source, distance_memory(space, items));
-      } else if (source.task == Task::analogy && space.has_cosines() && items > 0) {
+      } else if (needs_search(datasets_[i].items) && space.has_cosines() && items > 0) {
         require_memory(scored, source, AnalogySearch::least_memory(space));
         const std::span<const Row> rows = plan.words->candidates().rows;
         plan.wanted.assign(rows.begin(), rows.end());
@@ -161,7 +161,7 @@ std::vector<DatasetScores> Evaluation::main_scores() const {
   std::vector<DatasetScores> scores(datasets.size());
   for (std::size_t i = 0; i < datasets.size(); ++i) {
     scores[i].dataset = datasets[i].source.name;
-    scores[i].metric = metrics_of(datasets[i].source.task).front();
+    scores[i].metric = metrics_of(datasets[i].items).front();
     for (const ScoredModel& scored : models) {
       scores[i].by_model.push_back(scored.outcomes[i].whole.values.front());
     }

@@ -34,7 +34,7 @@ struct Evaluation {
   std::vector<datasets::Dataset> datasets;
   std::vector<ScoredModel> models;
 
-  /// Each dataset's scores by its task's first metric.
+  /// Each dataset's scores by its first metric.
   std::vector<DatasetScores> main_scores() const;
 };
 

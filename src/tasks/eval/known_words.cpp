@@ -10,10 +10,11 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-// An item needs all of its words, and one of its answers if it has any.
+// An item needs all of its words, and one of its answers and of its prototypes if it has any.
 struct ItemWords {
   Words needed;
   std::span<const std::string> answers = {};
+  std::span<const datasets::WordPair> prototypes = {};
 };
 
 template <class Visit>
@@ -28,6 +29,17 @@ void for_each_item(const datasets::Items& items, const Visit& visit) {
     }
   } else if (const auto* classed = std::get_if<datasets::ClassedWords>(&items)) {
     for (const auto& entry : classed->words) visit(ItemWords{{entry.word}});
+  } else if (const auto* asked = std::get_if<datasets::PairQuestions>(&items)) {
+    for (const auto& [stem, pairs, right] : asked->questions) {
+      ItemWords item = {{stem.first, stem.second}};
+      for (const auto& pair : pairs)
+        item.needed.insert(item.needed.end(), {pair.first, pair.second});
+      visit(item);
+    }
+  } else if (const auto* related = std::get_if<datasets::RatedRelations>(&items)) {
+    for (const auto& [words, rating, relation] : related->pairs) {
+      visit(ItemWords{{words.first, words.second}, {}, related->relations[relation].prototypes});
+    }
   } else {
     for (const auto& question : std::get<datasets::Analogies>(items).questions) {
       visit(ItemWords{{question.a, question.b, question.c}, question.answers});
@@ -80,6 +92,10 @@ DatasetWords::DatasetWords(std::span<const datasets::Dataset> datasets, const Po
     for_each_item(dataset.items, [&](const ItemWords& item) {
       std::ranges::for_each(item.needed, add);
       std::ranges::for_each(item.answers, add);
+      for (const auto& [first, second] : item.prototypes) {
+        add(first);
+        add(second);
+      }
     });
   }
 }
@@ -111,11 +127,12 @@ Row KnownWords::row(std::string_view word) const {
 }
 
 std::vector<bool> KnownWords::covers(const datasets::Items& items) const {
-  const auto known = [&](std::string_view word) { return has(word); };
+  const auto known = [&](const auto& words) { return has(words); };
   std::vector<bool> covered;
   for_each_item(items, [&](const ItemWords& item) {
     covered.push_back(std::ranges::all_of(item.needed, known) &&
-                      (item.answers.empty() || std::ranges::any_of(item.answers, known)));
+                      (item.answers.empty() || std::ranges::any_of(item.answers, known)) &&
+                      (item.prototypes.empty() || std::ranges::any_of(item.prototypes, known)));
   });
   return covered;
 }

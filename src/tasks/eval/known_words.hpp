@@ -40,8 +40,10 @@ class KnownWords {
   /// The first row of any of the word's variants, or kNoRow.
   Row row(std::string_view word) const;
   bool has(std::string_view word) const { return row(word) != kNoRow; }
+  bool has(const datasets::WordPair& pair) const { return has(pair.first) && has(pair.second); }
 
-  /// Whether the model has the words of each item. Of an analogy's answers, one is enough.
+  /// Whether the model has the words of each item. Of an analogy's answers one is enough, and so is
+  /// one of a relation's prototypes.
   std::vector<bool> covers(const datasets::Items& items) const;
 
   /// The rows of all variants of the datasets' words, ascending.

@@ -34,9 +34,9 @@ class ScoreTable {
     for (const ScoredModel& scored : models) rows_.push_back({printable(scored.listed.name)});
   }
 
-  void add(const datasets::Source& source, std::size_t dataset) {
-    const auto metrics = metrics_of(source.task);
-    rows_[0].push_back(printable(source.name));
+  void add(const datasets::Dataset& shown, std::size_t dataset) {
+    const auto metrics = metrics_of(shown.items);
+    rows_[0].push_back(printable(shown.source.name));
     rows_[0].resize(rows_[0].size() + metrics.size());
     rows_[1].insert(rows_[1].end(), metrics.begin(), metrics.end());
     rows_[1].emplace_back("coverage");
@@ -71,15 +71,15 @@ std::string task_tables(const Evaluation& evaluation, Task task) {
   std::string text;
   ScoreTable table(evaluation.models);
   for (std::size_t i = 0; i < evaluation.datasets.size(); ++i) {
-    const datasets::Source& source = evaluation.datasets[i].source;
-    if (source.task != task) continue;
+    const datasets::Dataset& dataset = evaluation.datasets[i];
+    if (dataset.source.task != task) continue;
     ScoreTable wider = table;
-    wider.add(source, i);
+    wider.add(dataset, i);
     if (!table.empty() && wider.is_too_wide()) {
       text += table.text();
       table = ScoreTable(evaluation.models);
     }
-    table.add(source, i);
+    table.add(dataset, i);
   }
   return table.empty() ? "" : fmt::format("{}:\n{}{}", name_of(task), text, table.text());
 }
@@ -111,7 +111,7 @@ std::string policy_in_words(const Evaluation& evaluation) {
     text += fmt::format("k-means: {} from seed {}.\n", counted(policy.restarts, "restart"),
                         policy.seed);
   }
-  if (has_task(evaluation, Task::analogy)) {
+  if (std::ranges::any_of(evaluation.datasets, needs_search, &datasets::Dataset::items)) {
     text += fmt::format("An analogy's own words {} be its answer.\n",
                         policy.allow_question_words ? "may" : "cannot");
   }
@@ -132,14 +132,13 @@ void tabulate_scores(const Evaluation& evaluation, TidyTable& table) {
       const auto write_rows = [&](const std::string& name, const Scores& scores) {
         for (std::size_t metric = 0; metric < scores.values.size(); ++metric) {
           table.row({scored.listed.name, name, name_of(dataset.source.task),
-                     metrics_of(dataset.source.task)[metric], scores.values[metric],
-                     scores.coverage()});
+                     metrics_of(dataset.items)[metric], scores.values[metric], scores.coverage()});
         }
       };
       const Outcome& outcome = scored.outcomes[i];
       write_rows(dataset.source.name, outcome.whole);
       for (std::size_t section = 0; section < outcome.sections.size(); ++section) {
-        const std::string& name = std::get<datasets::Analogies>(dataset.items).sections[section];
+        const std::string& name = datasets::section_name(dataset.items, section);
         if (!name.empty()) write_rows(dataset.source.name + '/' + name, outcome.sections[section]);
       }
     }

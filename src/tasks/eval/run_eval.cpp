@@ -90,10 +90,12 @@ std::vector<fs::path> input_files(const fs::path& out, const Options& options,
     for (const char* twin : {".qst", ".ans", ".questions", ".answers"}) {
       files.push_back(fs::path(path).replace_extension(twin));
     }
-    std::error_code no_folder;
-    for (fs::recursive_directory_iterator entry(path, no_folder), end; entry != end;
-         entry.increment(no_folder)) {
-      files.push_back(entry->path());
+    for (const fs::path& folder : {path, dataset.source.answers.value_or("")}) {
+      std::error_code no_folder;
+      for (fs::recursive_directory_iterator entry(folder, no_folder), end; entry != end;
+           entry.increment(no_folder)) {
+        files.push_back(entry->path());
+      }
     }
   }
   return files;
@@ -109,11 +111,13 @@ Outputs open_outputs(const Options& options, std::span<const ListedModel> models
   }
   if (!options.factors.empty()) outputs.open(effects_path(options.out), read);
   if (options.answers.empty()) return outputs;
-  const auto task = [](const datasets::Dataset& dataset) { return dataset.source.task; };
-  if (std::ranges::count(datasets, datasets::Task::analogy, task) == 0) {
-    throw input_error(options.tasks,
-                      "it lists no analogies, so there is nothing for " + option("answers"),
-                      "leave out " + option("answers"));
+  if (std::ranges::none_of(datasets, [](const datasets::Dataset& dataset) {
+        return std::holds_alternative<datasets::Analogies>(dataset.items);
+      })) {
+    throw input_error(
+        options.tasks,
+        "it lists no analogies with a word to find, so there is nothing for " + option("answers"),
+        "leave out " + option("answers"));
   }
   outputs.open(options.answers, input_files(options.answers, options, models, datasets));
   return outputs;

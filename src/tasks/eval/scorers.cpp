@@ -9,11 +9,11 @@
 
 #include "report/analysis/rank_tests.hpp"
 #include "tasks/eval/kmeans.hpp"
+#include "tasks/eval/offsets.hpp"
 
 namespace rsa::eval {
 namespace {
 
-using datasets::Task;
 using Covered = std::vector<bool>;
 
 // Why a model has no score on a dataset.
@@ -37,6 +37,13 @@ bool is_constant(std::span<const double> values) {
 
 bool all_finite(std::span<const double> values) {
   return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+}
+
+// A tie earns what a guess among the tied would, wherever the file puts the right one.
+double credit_for(std::span<const double> similarities, std::size_t right) {
+  const double highest = std::ranges::max(similarities);
+  if (similarities[right] < highest) return 0;
+  return 1.0 / static_cast<double>(std::ranges::count(similarities, highest));
 }
 
 Verdict judge(const ModelToScore& model, const datasets::RatedPairs& items, const Covered& covered,
@@ -76,10 +83,7 @@ Verdict judge(const ModelToScore& model, const datasets::ChoiceQuestions& items,
       return similarity_of(model.space, model.words.row(question.prompt), model.words.row(word));
     });
     if (!all_finite(similarities)) return kOverflow;
-    // A tie earns what a guess among the tied would, wherever the file puts the right one.
-    const double highest = std::ranges::max(similarities);
-    if (similarities[question.right] < highest) continue;
-    right += 1.0 / static_cast<double>(std::ranges::count(similarities, highest));
+    right += credit_for(similarities, question.right);
   }
   return std::vector{accuracy(right, counts, model.policy)};
 }
@@ -112,12 +116,123 @@ Verdict judge(const ModelToScore& model, const datasets::ClassedWords& items,
   return std::vector{accuracy(in_majority, counts, model.policy)};
 }
 
+Unscorable without_cosines(const Space& space) {
+  return {fmt::format("analogies need cosines, and its geometry is {}", to_string(space.geometry))};
+}
+
 // Leaves the scores to mark_answers().
 Verdict judge(const ModelToScore& model, const datasets::Analogies& /*items*/,
               const Covered& /*covered*/, const Scores& /*counts*/) {
-  if (model.space.has_cosines()) return std::vector<double>(2);
-  return Unscorable{fmt::format("3CosAdd and 3CosMul need cosines, and its geometry is {}",
-                                to_string(model.space.geometry))};
+  if (!model.space.has_cosines()) return without_cosines(model.space);
+  return std::vector<double>(2);
+}
+
+RowPair rows_of(const ModelToScore& model, const datasets::WordPair& pair) {
+  return {model.words.row(pair.first), model.words.row(pair.second)};
+}
+
+// Leaves the second score to mark_choices().
+Verdict judge(const ModelToScore& model, const datasets::PairQuestions& items,
+              const Covered& covered, const Scores& counts) {
+  if (!model.space.has_cosines()) return without_cosines(model.space);
+  double right = 0;
+  for (std::size_t i = 0; i < covered.size(); ++i) {
+    if (!covered[i]) continue;
+    const datasets::PairQuestion& question = items.questions[i];
+    std::vector<double> similarities;
+    for (const datasets::WordPair& choice : question.choices) {
+      const RowPair rows = rows_of(model, choice);
+      const double product = offset_product(model.space, rows_of(model, question.stem), rows);
+      similarities.push_back(per_offset_length(product, model.space, rows));
+    }
+    if (!all_finite(similarities)) return kOverflow;
+    right += credit_for(similarities, question.right);
+  }
+  return std::vector{accuracy(right, counts, model.policy), 0.0};
+}
+
+// Leaves the scores to score_relations().
+Verdict judge(const ModelToScore& model, const datasets::RatedRelations& /*items*/,
+              const Covered& /*covered*/, const Scores& /*counts*/) {
+  if (!model.space.has_cosines()) return without_cosines(model.space);
+  return std::vector<double>(2);
+}
+
+// Each pair's offset against the sum of its prototypes', which ranks the pairs as their mean does.
+void score_relations(const ModelToScore& model, const datasets::RatedRelations& items,
+                     const Covered& covered, Outcome& outcome) {
+  const bool counts_unknown = model.policy.unknown == Unknown::wrong;
+  struct Columns {
+    std::vector<double> ratings;
+    std::array<std::vector<double>, 2> by_metric;
+  };
+  std::vector<Columns> columns(items.relations.size());
+  outcome.sections.resize(items.relations.size(), {.values = {NAN, NAN}});
+  for (std::size_t i = 0; i < covered.size(); ++i) {
+    const auto& [words, rating, relation] = items.pairs[i];
+    ++outcome.sections[relation].items;
+    outcome.sections[relation].covered += covered[i] ? 1 : 0;
+    if (!outcome.why_none.empty() || (!covered[i] && !counts_unknown)) continue;
+    double product = 0;
+    for (const datasets::WordPair& prototype : items.relations[relation].prototypes) {
+      if (!covered[i] || !model.words.has(prototype)) continue;
+      product += offset_product(model.space, rows_of(model, prototype), rows_of(model, words));
+    }
+    columns[relation].ratings.push_back(rating);
+    columns[relation].by_metric[0].push_back(product);
+    columns[relation].by_metric[1].push_back(
+        covered[i] ? per_offset_length(product, model.space, rows_of(model, words)) : 0);
+  }
+  if (!outcome.why_none.empty()) return;
+  for (std::size_t metric = 0; metric < outcome.whole.values.size(); ++metric) {
+    double sum = 0;
+    std::size_t scored = 0;
+    for (std::size_t relation = 0; relation < columns.size(); ++relation) {
+      const std::vector<double>& ratings = columns[relation].ratings;
+      const std::vector<double>& found = columns[relation].by_metric[metric];
+      if (is_constant(ratings) || is_constant(found) || !all_finite(found)) continue;
+      sum += outcome.sections[relation].values[metric] = rank_correlation(ratings, found).rho;
+      ++scored;
+    }
+    outcome.whole.values[metric] =
+        scored == 0 ? NAN : sum / static_cast<double>(counts_unknown ? columns.size() : scored);
+  }
+  if (std::isnan(outcome.whole.values.front()))
+    outcome.why_none = "it ranks the pairs of no relation";
+}
+
+void pose_choices(const ModelToScore& model, const datasets::PairQuestions& items,
+                  const Covered& covered, std::vector<Triple>& questions) {
+  for (std::size_t i = 0; i < covered.size(); ++i) {
+    if (!covered[i]) continue;
+    const auto [a, b] = rows_of(model, items.questions[i].stem);
+    for (const datasets::WordPair& choice : items.questions[i].choices) {
+      questions.push_back({a, b, model.words.row(choice.first)});
+    }
+  }
+}
+
+// The choice c : d wins whose d is most like the answer to a : b = c : ?. Takes those from `found`.
+void mark_choices(const ModelToScore& model, const datasets::PairQuestions& items,
+                  const Covered& covered, std::span<const ByMetric<Row>>& found, Scores& scores) {
+  double right = 0;
+  for (std::size_t i = 0; i < covered.size(); ++i) {
+    if (!covered[i]) continue;
+    std::vector<double> similarities;
+    for (const datasets::WordPair& choice : items.questions[i].choices) {
+      const Row answer = found[similarities.size()].add;
+      const Row d = model.words.row(choice.second);
+      // Rounding must not part two choices that are both met exactly.
+      if (answer == kNoRow || answer == d) {
+        similarities.push_back(answer == d ? 1 : -1);
+      } else {
+        similarities.push_back(similarity_of(model.space, answer, d));
+      }
+    }
+    found = found.subspan(similarities.size());
+    right += credit_for(similarities, items.questions[i].right);
+  }
+  scores.values.back() = accuracy(right, scores, model.policy);
 }
 
 void pose_questions(const ModelToScore& model, const datasets::Analogies& items,
@@ -175,7 +290,7 @@ Outcome outcome_of(const ModelToScore& model, const datasets::Dataset& dataset,
   if (const auto* values = std::get_if<std::vector<double>>(&verdict)) {
     whole.values = *values;
   } else {
-    whole.values.assign(metrics_of(dataset.source.task).size(), NAN);
+    whole.values.assign(metrics_of(dataset.items).size(), NAN);
     outcome.why_none = std::get<Unscorable>(verdict).why;
   }
   return outcome;
@@ -183,13 +298,20 @@ Outcome outcome_of(const ModelToScore& model, const datasets::Dataset& dataset,
 
 }  // namespace
 
-std::span<const std::string_view> metrics_of(Task task) {
-  static constexpr std::array<std::string_view, 6> kNames = {"spearman", "pearson", "accuracy",
-                                                             "purity",   "3cosadd", "3cosmul"};
-  const std::span names = kNames;
-  if (task == Task::synonymy) return names.subspan(2, 1);
-  if (task == Task::categorization) return names.subspan(3, 1);
-  return task == Task::analogy ? names.last(2) : names.first(2);
+std::span<const std::string_view> metrics_of(const datasets::Items& items) {
+  static const std::array<std::vector<std::string_view>, std::variant_size_v<datasets::Items>>
+      kByKind = {{{"spearman", "pearson"},
+                  {"accuracy"},
+                  {"purity"},
+                  {"3cosadd", "3cosmul"},
+                  {"accuracy", "3cosadd"},
+                  {"spearman", "spearman_cosine"}}};
+  return kByKind[items.index()];
+}
+
+bool needs_search(const datasets::Items& items) {
+  return std::holds_alternative<datasets::Analogies>(items) ||
+         std::holds_alternative<datasets::PairQuestions>(items);
 }
 
 std::vector<Outcome> score(const ModelToScore& model, std::span<const datasets::Dataset> datasets,
@@ -200,15 +322,25 @@ std::vector<Outcome> score(const ModelToScore& model, std::span<const datasets::
     outcomes.push_back(outcome_of(model, datasets[i], covered[i]));
     if (const auto* items = std::get_if<datasets::Analogies>(&datasets[i].items)) {
       pose_questions(model, *items, covered[i], outcomes[i], questions);
+    } else if (const auto* related = std::get_if<datasets::RatedRelations>(&datasets[i].items)) {
+      score_relations(model, *related, covered[i], outcomes[i]);
+    } else if (const auto* asked = std::get_if<datasets::PairQuestions>(&datasets[i].items)) {
+      if (outcomes[i].why_none.empty()) pose_choices(model, *asked, covered[i], questions);
     }
   }
   const std::vector<ByMetric<Row>> found =
       search.answer(model.space, model.words.candidates(), questions);
-  auto next = found.begin();
+  std::span rest = found;
   for (std::size_t i = 0; i < datasets.size(); ++i) {
-    if (outcomes[i].answers.empty()) continue;
-    for (AnalogyAnswer& answer : outcomes[i].answers) answer.rows = *next++;
-    mark_answers(model, std::get<datasets::Analogies>(datasets[i].items), outcomes[i]);
+    Outcome& outcome = outcomes[i];
+    if (!outcome.why_none.empty()) continue;
+    if (const auto* asked = std::get_if<datasets::PairQuestions>(&datasets[i].items)) {
+      mark_choices(model, *asked, covered[i], rest, outcome.whole);
+    } else if (const auto* items = std::get_if<datasets::Analogies>(&datasets[i].items)) {
+      for (std::size_t k = 0; k < outcome.answers.size(); ++k) outcome.answers[k].rows = rest[k];
+      rest = rest.subspan(outcome.answers.size());
+      mark_answers(model, *items, outcome);
+    }
   }
   return outcomes;
 }

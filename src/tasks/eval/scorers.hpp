@@ -13,12 +13,15 @@
 
 namespace rsa::eval {
 
-/// A task's metrics. Models are ranked by the first.
-std::span<const std::string_view> metrics_of(datasets::Task task);
+/// A dataset's metrics. Models are ranked by the first.
+std::span<const std::string_view> metrics_of(const datasets::Items& items);
+
+/// Whether scoring them searches the whole vocabulary.
+bool needs_search(const datasets::Items& items);
 
 /// A model's scores on a dataset, or on one section of it.
 struct Scores {
-  std::vector<double> values;  ///< By the task's metrics. NaN where there is no score.
+  std::vector<double> values;  ///< By the dataset's metrics. NaN where there is no score.
   std::size_t covered = 0;
   std::size_t items = 0;
 
@@ -34,8 +37,8 @@ struct AnalogyAnswer {
 struct Outcome {
   Scores whole;
   std::string why_none;                ///< Set if `whole` has no score.
-  std::vector<Scores> sections;        ///< Of analogies.
-  std::vector<AnalogyAnswer> answers;  ///< Likewise, to the covered questions.
+  std::vector<Scores> sections;        ///< Of Analogies, or by relation.
+  std::vector<AnalogyAnswer> answers;  ///< To the covered questions of Analogies.
 };
 
 /// One model, ready to be scored.

@@ -10,6 +10,14 @@
 
 namespace rsa::test {
 
+inline std::string described(const std::vector<datasets::WordPair>& pairs,
+                             std::string_view between) {
+  std::vector<std::string> parts;
+  parts.reserve(pairs.size());
+  for (const auto& [first, second] : pairs) parts.push_back(fmt::format("{}:{}", first, second));
+  return fmt::format("{}", fmt::join(parts, between));
+}
+
 /// A dataset's items in one line.
 inline std::string described(const datasets::Items& items) {
   std::vector<std::string> parts;
@@ -30,6 +38,19 @@ inline std::string described(const datasets::Items& items) {
     for (const auto& [a, b, c, answers, section] : analogies->questions) {
       parts.push_back(fmt::format("{}:{}::{}:{}@{}", a, b, c, fmt::join(answers, "|"),
                                   analogies->sections.at(section)));
+    }
+  } else if (const auto* asked = std::get_if<datasets::PairQuestions>(&items)) {
+    for (auto [stem, pairs, right] : asked->questions) {
+      pairs.at(right).second += '!';
+      parts.push_back(fmt::format("{}?{}", described({stem}, ""), described(pairs, "/")));
+    }
+  } else if (const auto* related = std::get_if<datasets::RatedRelations>(&items)) {
+    for (const auto& [name, prototypes] : related->relations) {
+      parts.push_back(fmt::format("{}({})", name, described(prototypes, ",")));
+    }
+    for (const auto& [words, rating, relation] : related->pairs) {
+      parts.push_back(fmt::format("{}={}@{}", described({words}, ""), rating,
+                                  related->relations.at(relation).name));
     }
   }
   return fmt::format("{}", fmt::join(parts, " "));

@@ -105,6 +105,10 @@ class Eval : public Program {
                      const std::string& options = "") {
     folder.write("set.txt", dataset);
     folder.write("tasks.txt", task + ",set.txt\n");
+    return listed_scores(task, options);
+  }
+
+  std::string listed_scores(const std::string& task, const std::string& options) {
     EXPECT_EQ(run(command + "--force " + options), 0) << err;
     const auto number = [](std::string_view cell) {
       return cell.empty() ? "none" : fmt::format("{:.4f}", std::stod(std::string(cell)));
@@ -129,6 +133,46 @@ class Eval : public Program {
   std::string command = "eval --models list.txt --tasks tasks.txt --device cpu ";
   std::string pairs = "east ene 9\neast NNE 5\neast north 6\neast nnw 1\neast west 2\n";
 };
+
+// The expected scores are NumPy's. The third question is a tie, and the last is not covered.
+TEST_F(Eval, ChoosesThePairThatIsRelatedAsTheStemIs) {
+  const std::string questions =
+      "east:ene nne:north north:nne a\neast:north nne:nne ene:nnw b\neast:nne north:nnw north:nnw "
+      "b\n"
+      "nnw:north ene:east east:ene a\nnorth:nne ene:east nnw:ene b\neast:west nne:north north:nne "
+      "a\n";
+  EXPECT_EQ(scores("analogy", questions),
+            "m set accuracy 0.8000 0.8333\nm set 3cosadd 0.6000 0.8333\n");
+  EXPECT_THAT(scores("analogy", questions, "--unknown wrong"),
+              testing::HasSubstr("accuracy 0.6667"));
+  expect_refusal(command + "--force --answers answers.csv", "no analogies with a word to find");
+
+  folder.write("open.txt", "east ene nne north\n");
+  folder.write("tasks.txt", "analogy,open.txt,name=before\nanalogy,set.txt\nanalogy,open.txt\n");
+  ASSERT_EQ(run(command + "--force"), 0) << err;
+  EXPECT_THAT(file("scores.csv"), testing::AllOf(testing::HasSubstr("m,set,analogy,3cosadd,0.6,"),
+                                                 testing::HasSubstr("m,open,analogy,3cosadd,1,")));
+}
+
+TEST_F(Eval, RanksEachRelationsPairsAgainstItsPrototypes) {
+  folder.write("set/a.txt",
+               "east:north ene:nne west:east\neast:nnw 9\nene:nne 8\nnorth:nnw 3\nnne:east "
+               "1\neast:west 5\n");
+  folder.write("set/b.txt", "nnw:north\neast:ene 1\nnorth:east 2\nnne:nnw 3\n");
+  folder.write("set/c.txt", "east:west\neast:ene 1\nnorth:east 2\n");
+  folder.write("tasks.txt", "analogy,set\n");
+  EXPECT_EQ(listed_scores("analogy", ""),
+            "m set spearman 0.2500 0.7000\nm set spearman_cosine 0.1500 0.7000\n"
+            "m set/a spearman 1.0000 0.8000\nm set/a spearman_cosine 0.8000 0.8000\n"
+            "m set/b spearman -0.5000 1.0000\nm set/b spearman_cosine -0.5000 1.0000\n"
+            "m set/c spearman none 0.0000\nm set/c spearman_cosine none 0.0000\n");
+  // (0.9 - 0.5 + 0) / 3
+  EXPECT_THAT(listed_scores("analogy", "--unknown wrong"),
+              testing::StartsWith("m set spearman 0.1333"));
+  folder.write("list.txt", "m,m.vec,geometry=euclidean\n");
+  EXPECT_THAT(listed_scores("analogy", ""), testing::StartsWith("m set spearman none"));
+  EXPECT_THAT(err, testing::HasSubstr("analogies need cosines"));
+}
 
 // The expected correlations are SciPy's.
 TEST_F(Eval, CorrelatesSimilaritiesWithRatings) {
