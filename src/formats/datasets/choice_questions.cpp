@@ -137,6 +137,10 @@ class LineReader {
     std::erase(options_, prompt_);
     find_right(choice);
     if (options_.size() < 2) sheet_.finish(0, "question");
+    is_lettered_ =
+        std::ranges::all_of(options_,
+                            [&](std::size_t column) { return is_letter(sheet_.key(column)); }) &&
+        !sheet_.named(options_, "a").empty();
     for (const std::size_t column : options_) {
       if (!sheet_.holds_numbers(column)) continue;
       throw sheet_.error(
@@ -223,7 +227,9 @@ class LineReader {
       if (row.cell(options_[at]) == row.cell(right_)) return at;
     }
     for (std::size_t at = 0; at < options_.size(); ++at) {
-      const std::string letter(1, static_cast<char>('a' + at));
+      // Columns that are headed by letters may stand in any order.
+      const std::string letter =
+          is_lettered_ ? sheet_.key(options_[at]) : std::string(1, static_cast<char>('a' + at));
       if (label == letter || label == std::to_string(first_number_ + at)) return at;
     }
     return {};
@@ -234,6 +240,7 @@ class LineReader {
   Columns options_;
   std::size_t right_ = 0;
   bool has_key_ = false;
+  bool is_lettered_ = false;
   std::size_t first_number_ = 1;
 };
 

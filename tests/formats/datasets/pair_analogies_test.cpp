@@ -46,7 +46,8 @@ TEST_F(PairAnalogies, QuestionsAsDistributedAndAsPeopleSaveThem) {
        "\n"
        R"({"prefix": "x", "choice": [["car", "fuel"], ["up", "down"]], "stem": ["pen", "ink"], "answer": 0})"});
   expect_read({{"cub:bear | pup:dog | oak:tree\n", "cub:bear?pup:dog!/oak:tree"},
-               {"stem,a,b,answer\ncub:bear,oak:tree,pup : dog,b\n", "cub:bear?oak:tree/pup:dog!"}});
+               {"stem,a,b,answer\ncub:bear,oak:tree,pup : dog,b\n", "cub:bear?oak:tree/pup:dog!"},
+               {"answer,b,a,stem\nb,pup:dog,oak:tree,cub:bear\n", "cub:bear?pup:dog!/oak:tree"}});
 }
 
 TEST_F(PairAnalogies, AFaultyQuestionIsLeftOutWhole) {
