@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 
 #include "checks.hpp"
@@ -6,6 +7,7 @@
 #include "devices/cuda/gpu_engine.hpp"
 #include "support/matrix_sample.hpp"
 #include "support/measured.hpp"
+#include "support/reference_bootstrap.hpp"
 #include "support/reference_measures.hpp"
 #include "workloads.hpp"
 
@@ -59,6 +61,39 @@ bool check_hard_models(std::size_t words) {
 bool report(const char* name, double error) {
   std::printf("%-28s %12.1e%s\n", name, error, error < kPromised ? "" : "  FAILED");
   return error < kPromised;
+}
+
+// Given matrices, whose ranks are exact: one without ties, and others with ever longer ones.
+bool check_bootstrap(const char* name, std::size_t words, std::size_t models,
+                     std::size_t replicates) {
+  Random random(words);
+  const test::Matrix near =
+      test::reference_similarities(test::gaussian(words, 4, random), Geometry::euclidean);
+  HeldSample sample;
+  for (std::size_t model = 0; model < models; ++model) {
+    const double levels = model == 0 ? 1e12 : std::exp2(models - model);
+    test::Matrix apart(words, test::Vector(words));
+    for (std::size_t i = 0; i < words; ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        apart[i][j] = apart[j][i] = std::round(levels * (test::uniform(random) - near[i][j]));
+      }
+    }
+    sample.add(apart, Precision::float64, Geometry::precomputed);
+  }
+  StudyShape study = sample.shape();
+  study.wanted = {.replicates = replicates, .target = {0, models - 1}};
+  const PairReplicates found = compare(study, sample).statistics.target_spearman;
+
+  std::vector<DrawCount> counts(words);
+  sample.resample(replicates - 1, counts);
+  const test::Vector rho = test::reference_resampled_spearman(sample.similarities(), counts);
+  test::Vector last;
+  test::Vector expected;
+  for (const auto& [pair, values] : found) {
+    last.push_back(values.at(replicates - 1));
+    expected.push_back(rho[pair.first * models + pair.second]);
+  }
+  return report(name, found.empty() ? 1 : worst_difference(last, expected));
 }
 
 // The models are unrelated, so that p varies, and take float64, so that their ranks are exact.
@@ -155,13 +190,16 @@ bool check_large_samples() {
 
 bool check_extremes(bool rehearsal) {
   const bool wide = check_very_wide_rows();
-  return (rehearsal || check_large_samples()) && wide;
+  // Its counts do not fit shared memory, and its ranks take four digits.
+  const bool resampled = rehearsal || check_bootstrap("bootstrap of 4200 words", 4200, 2, 9);
+  return (rehearsal || check_large_samples()) && wide && resampled;
 }
 
 bool check_samples(std::size_t words) {
   const bool hard_models = check_hard_models(words);
   const bool statistics = check_further_statistics(words);
-  return check_sparse_matrices(words) && hard_models && statistics;
+  const bool resampled = check_bootstrap("bootstrap", words, 18, 11);
+  return check_sparse_matrices(words) && hard_models && statistics && resampled;
 }
 
 }  // namespace rsa::bench

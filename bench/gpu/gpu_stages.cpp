@@ -128,6 +128,9 @@ std::vector<StageCase> gpu_stage_cases() {
   cases.push_back(timing("pairs/270-models", wide[0], {&StageTimes::pairs, 270}));
   cases.push_back(timing("pairs/27-models-with-kendall", wide[0],
                          {.stage = &StageTimes::pairs, .wanted = {.concordance = true}}));
+  // Of all replicates together, so that it reads as nanoseconds for each.
+  const Variant resampled{.stage = &StageTimes::pairs, .wanted = {.replicates = 1000}};
+  cases.push_back(timing("pairs/27-models-with-1000-replicates", wide[0], resampled));
   std::ranges::move(row_stage_cases(wide), std::back_inserter(cases));
   return cases;
 }
