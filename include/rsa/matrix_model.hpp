@@ -18,6 +18,7 @@ struct MatrixModel {
   std::string group = {};                   ///< As group=. Empty: in none.
   std::string center = "none";              ///< As center=: or "mean", or "zscore".
   std::vector<std::string> skip = {};       ///< As skip=: names of buckets.
+  bool partial = false;                     ///< As partial=yes.
 };
 
 }  // namespace rsa

@@ -31,7 +31,7 @@ struct Shard {
 /// As a sample's size: each bucket's pool is its one sample.
 inline constexpr std::size_t kAllWords = std::numeric_limits<std::size_t>::max();
 
-/// A study. Each field but the last two is the option of that name in the manual, by which
+/// A study. Each field but the last three is the option of that name in the manual, by which
 /// messages call it. An empty path means none. Set fields by name: later releases add more.
 struct StudyOptions {
   std::filesystem::path models;
@@ -68,6 +68,8 @@ struct StudyOptions {
 
   /// Models in memory. They follow those that `models` lists, which may then be left empty.
   std::vector<MatrixModel> matrices = {};
+  /// Further lists, whose models come between those of `models` and `matrices`.
+  std::vector<std::filesystem::path> more_lists = {};
 };
 
 }  // namespace rsa

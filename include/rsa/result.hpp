@@ -93,6 +93,9 @@ struct Method {
   std::size_t bootstrap = 0;  ///< The replicates of "spearman_se" and of the target.
   std::string target = {};    ///< The group or the model that the others are scored against.
   std::vector<std::size_t> target_models = {};  ///< Its positions in Result::models, ascending.
+  /// One per model: whether it may lack words of the samples. Empty if none may. Otherwise
+  /// "words_used" is among `measures`.
+  std::vector<bool> partial = {};
 };
 
 /// What is known of a word's frequency and use.
@@ -119,7 +122,7 @@ struct Provenance {
 
 struct Result {
   std::vector<std::string> models;  ///< Names, in the list's order.
-  std::size_t shared_words = 0;     ///< How many words every model has.
+  std::size_t shared_words = 0;     ///< How many words every model has, partial ones aside.
   std::vector<std::string> words;   ///< Each word that is in any sample, once.
   std::vector<BucketResult> buckets;
   Provenance provenance;

@@ -51,8 +51,9 @@ Message study_task(const Call& call) {
   cli::StudySettings settings = settings_in(call);
   StudyOptions& options = settings.options;
   const GivenModels models(call.request["models"]);
-  if (!models.listed().empty()) {
+  if (!models.listed().empty() && !call.request["options"].contains("models")) {
     options.models.clear();  // The configuration's.
+    options.more_lists.clear();
   } else if (options.models.empty()) {
     throw input_error("no models were given", "give a dict of them, or the path of a list");
   }

@@ -26,6 +26,7 @@ def evaluate(
     models: Models | PathLike,
     tasks: Mapping[str, PathLike | Sequence[PathLike]] | PathLike,
     *,
+    lists: PathLike | Sequence[PathLike] | None = None,
     out: PathLike | None = None,
     answers: PathLike | None = None,
     factors: PathLike | None = None,
@@ -46,7 +47,7 @@ def evaluate(
     """Scores models on benchmarks, as `rsa-gpu eval` does. Each keyword is that command's option.
 
     Args:
-        models: As for `study`.
+        models, lists: As for `study`.
         tasks: The path of a task list, or a dict from "similarity", "relatedness", "synonymy",
             "categorization" or "analogy" to the path of one dataset or of several.
         out: Also writes the scores as CSV, and beside them how they were made.

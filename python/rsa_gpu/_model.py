@@ -70,6 +70,8 @@ class Model:
         center: Centres or standardises each dimension, over all the words, before the geometry.
         group: For the means within and between groups. A stack or a pattern is its own by default.
         skip: Buckets in which the model's values are NaN.
+        partial: It may lack words, and leaves the samples as they are. Its pairs use the words
+            that both have, which `words_used` counts.
         vocab, tensor, member, columns: For a file, as those fields of a model list. In `study` and
             `evaluate`, a `tensor` such as "layer*" makes a model of each match.
 
@@ -88,6 +90,7 @@ class Model:
         center: Literal["mean", "zscore"] | None = None,
         group: str | None = None,
         skip: str | Sequence[str] | None = None,
+        partial: bool = False,
         vocab: PathLike | None = None,
         tensor: str | None = None,
         member: str | None = None,
@@ -100,7 +103,7 @@ class Model:
             raise ValueError("words takes a list, in the order of the rows")
         self.words: list[Any] | None = own_words if words is None else list(words)
         self.geometry = geometry
-        self.center, self.group, self.skip = center, group, skip
+        self.center, self.group, self.skip, self.partial = center, group, skip, partial
         of_file = spelled(vocab=vocab, tensor=tensor, member=member, columns=columns)
         self._fields = spelled(key=key, zeros=zeros) | of_file
         if self._is_file and words is not None:
@@ -117,11 +120,14 @@ class Model:
     def _is_file(self) -> bool:
         return isinstance(self.vectors, str | os.PathLike)
 
+    @property
+    def _kept(self) -> dict[str, Any]:
+        """The fields that still apply once the model is in memory."""
+        return {name: getattr(self, name) for name in ("center", "group", "skip", "partial")}
+
     def _describe(self, name: str, owners: list[object]) -> Iterator[Described]:
         """One model, or for a stack of given matrices several."""
-        fields = self._fields | spelled(
-            geometry=self.geometry, center=self.center, group=self.group, skip=self.skip
-        )
+        fields = self._fields | spelled(geometry=self.geometry, **self._kept)
         if self._is_file:
             yield {"name": as_bytes(name), "fields": fields, "path": as_path(self.vectors)}
             return
@@ -185,8 +191,7 @@ def loaded(model: Model, accept_row_count: bool = False) -> Model:
         rows = csr_array(parts, tuple(found["shape"]))
     else:
         rows = found["values"].reshape(found["shape"])
-    kept: dict[str, Any] = {"center": model.center, "group": model.group, "skip": model.skip}
-    return Model(rows, found["words"], model.geometry, **kept)
+    return Model(rows, found["words"], model.geometry, **model._kept)
 
 
 def load(
@@ -198,6 +203,7 @@ def load(
     center: Literal["mean", "zscore"] | None = None,
     group: str | None = None,
     skip: str | Sequence[str] | None = None,
+    partial: bool = False,
     vocab: PathLike | None = None,
     tensor: str | None = None,
     member: str | None = None,
@@ -220,6 +226,7 @@ def load(
         center=center,
         group=group,
         skip=skip,
+        partial=partial,
         vocab=vocab,
         tensor=tensor,
         member=member,

@@ -25,7 +25,7 @@ def option(name: str, value: object = "") -> str:
 
 
 _PATHS = {"answers", "config", "factors", "lexicon", "models", "out", "samples_from", "tasks"}
-_PATHS |= {"corpus", "vocab"}
+_PATHS |= {"corpus", "lists", "vocab"}
 # What stands between the two parts of these on the command line.
 _JOINS = dict.fromkeys(["columns", "dependency_columns", "low_count", "scale"], ":")
 _JOINS |= {"shard": "/"}

@@ -65,6 +65,7 @@ def study(
     models: Models | PathLike | None = None,
     buckets: str | Sequence[str] | Mapping[str, str] | None = None,
     *,
+    lists: PathLike | Sequence[PathLike] | None = None,
     samples: int | None = None,
     sample_size: int | Literal["all"] | None = None,
     seed: int | None = None,
@@ -103,6 +104,7 @@ def study(
             to a `Model`. Without a lexicon, the first model's row order stands for frequency.
         buckets: The words to draw from: "all" (the default), "high-freq", "mid-freq", "low-freq",
             "paper", or your own, as {"rare-verbs": "pos:VERB,count:1-240"}.
+        lists: Further model lists. Their models follow those of a list, and precede a dict's.
         samples: How many of each bucket.
         sample_size: Words in each (1000), or "all" for a bucket's words as one sample.
         seed: The same seed draws the same samples (0).
@@ -150,11 +152,13 @@ def study(
 
 
 def with_models(keywords: dict[str, Any], owners: list[object]) -> dict[str, Any]:
-    """The request of a task whose "models" are either a list's path or the models themselves."""
-    if keywords["models"] is None or isinstance(keywords["models"], str | os.PathLike):
-        return {"models": [], "options": spelled(**keywords)}
-    models = describe_models(keywords.pop("models"), owners)
-    return {"models": models, "options": spelled(**keywords)}
+    """The request of a task whose "models" are a list's path or the models, beside any "lists"."""
+    models, further = keywords.pop("models"), spelled(lists=keywords.pop("lists", None))
+    lists = further.get("lists", [])
+    if isinstance(models, str | os.PathLike):
+        lists, models = [as_path(models), *lists], None
+    options = ({"models": lists} if lists else {}) | spelled(**keywords)
+    return {"models": [] if models is None else describe_models(models, owners), "options": options}
 
 
 def open_result(path: PathLike | Sequence[PathLike]) -> xr.DataTree:

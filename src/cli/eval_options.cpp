@@ -32,8 +32,9 @@ std::vector<Option> eval_options(eval::Options& options, bool& quiet) {
           [&options](const std::string& text) { options.policy.max_words = parse_max_words(text); },
       .initial = std::to_string(options.policy.max_words.value_or(0))};
   return {
-      {"--models", "FILE", into(options.models),
-       "The list of models: a path, or name,path, on each line. Formats and further fields "
+      {"--models", "FILE...", into(options.models, options.more_lists),
+       "One or more lists of models: a path, or name,path, on each line. Formats and further "
+       "fields "
        "are listed below"},
       {"--tasks", "FILE", into(options.tasks),
        "The list of datasets: task,path on each line. A task is similarity, relatedness, "

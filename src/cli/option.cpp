@@ -95,6 +95,14 @@ Binding into(std::filesystem::path& target) { return as_path(one(target, not_emp
 
 Binding into(std::vector<std::filesystem::path>& target) { return as_path(many(target)); }
 
+Binding into(std::filesystem::path& first, std::vector<std::filesystem::path>& rest) {
+  Binding binding = into(rest);
+  binding.set = [&first, &rest](const std::string& text) {
+    (first.empty() ? first : rest.emplace_back()) = not_empty(text);
+  };
+  return binding;
+}
+
 Binding lists_into(std::vector<std::string>& target) { return {.set = many(target).set}; }
 
 Binding into(Range& target) {

@@ -41,6 +41,8 @@ Binding into(std::string& target);
 Binding into(std::vector<std::string>& target);
 Binding into(std::filesystem::path& target);
 Binding into(std::vector<std::filesystem::path>& target);
+/// The first of one or more paths, and the rest.
+Binding into(std::filesystem::path& first, std::vector<std::filesystem::path>& rest);
 /// One value each time that the option is given, so that an argument by position may follow it.
 Binding lists_into(std::vector<std::string>& target);
 /// From "LOW:HIGH".

@@ -32,8 +32,9 @@ std::vector<Option> StudySettings::table() {
     is_slurm_task = text == kSlurmShard;
     if (!is_slurm_task) options.shard = parse_shard(text);
   }};
-  return {{"--models", "FILE", into(options.models),
-           "The list of models: a path, or name,path, on each line. Formats and further fields "
+  return {{"--models", "FILE...", into(options.models, options.more_lists),
+           "One or more lists of models: a path, or name,path, on each line. Formats and further "
+           "fields "
            "are listed below"},
           {"--lowercase", "", into(options.lowercase), "Match words whatever their case"},
           {"--accept-row-count", "", into(options.accept_row_count),

@@ -59,7 +59,6 @@ void fill_in(const SampleStatistics& part, std::span<const std::size_t> models, 
   whole.target_spearman.insert(part.target_spearman.begin(), part.target_spearman.end());
   fill_in(part.rows, models, all, whole.rows);
   if (part.word_spearman.empty()) return;
-  whole.word_spearman.resize(words * cell_count(all));
   const float* value = part.word_spearman.data();
   for (std::size_t word = 0; word < words; ++word) {
     for (std::size_t a = 0; a < models.size(); ++a) {
@@ -81,21 +80,31 @@ std::vector<Comparison> Engine::compare_together(std::span<const SampleRows* con
 Comparison Engine::compare(const SampleRows& sample) {
   std::vector<std::size_t> all(study_.models.size());
   std::iota(all.begin(), all.end(), 0);
-  if (study_.resident() == all.size()) return compare_models(sample, all);
+  const std::span<const std::size_t> taken = sample.models().empty() ? all : sample.models();
+  const bool fit = taken.size() <= study_.resident();
+  if (fit && taken.size() == all.size()) return compare_models(sample, all);
 
   // An RSM's ranks do not depend on the company it is in, so the parts fit together exactly.
   Comparison whole;
+  const auto add = [&](std::span<const std::size_t> models) {
+    const Comparison part = compare_models(sample, models);
+    fill_in(part.sums, models, all.size(), whole.sums);
+    fill_in(part.rows, models, all.size(), whole.rows);
+    fill_in(part.rank_angles, models, all.size(), whole.rank_angles);
+    fill_in(part.statistics, models.first(measured(models)), measured(all), sample.words(),
+            whole.statistics);
+  };
+  if (study_.wanted.per_word) {
+    whole.statistics.word_spearman.resize(sample.words() * cell_count(measured(all)));
+  }
+  if (fit) add(taken);
   const std::size_t block = study_.resident() / 2;
-  for (std::size_t first = 0; first + block < all.size(); first += block) {
-    for (std::size_t second = first + block; second < all.size(); second += block) {
-      std::vector<std::size_t> models(&all[first], &all[first] + block);
-      models.insert(models.end(), &all[second], all.data() + std::min(second + block, all.size()));
-      const Comparison part = compare_models(sample, models);
-      fill_in(part.sums, models, all.size(), whole.sums);
-      fill_in(part.rows, models, all.size(), whole.rows);
-      fill_in(part.rank_angles, models, all.size(), whole.rank_angles);
-      fill_in(part.statistics, std::span(models).first(measured(models)), measured(all),
-              sample.words(), whole.statistics);
+  for (std::size_t first = 0; !fit && first + block < taken.size(); first += block) {
+    for (std::size_t second = first + block; second < taken.size(); second += block) {
+      std::vector<std::size_t> models(&taken[first], &taken[first] + block);
+      models.insert(models.end(), &taken[second],
+                    taken.data() + std::min(second + block, taken.size()));
+      add(models);
     }
   }
   return whole;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -45,6 +46,13 @@ class SampleRows {
 
   virtual std::size_t words() const = 0;
 
+  /// If not all the study's models are to be compared on these words, those that are, ascending.
+  /// No other may be read, and all sums and statistics of another are 0.
+  virtual std::span<const std::size_t> models() const { return {}; }
+  bool has_model(std::size_t model) const {
+    return models().empty() || std::ranges::binary_search(models(), model);
+  }
+
   /// Fills `rows` with the finite vectors of as many words as it holds, from word `first` on.
   /// A float32 model serves both overloads, sparse or not.
   virtual void read(std::size_t model, std::size_t first, std::span<float> rows) const = 0;
@@ -81,6 +89,8 @@ class SampleRows {
     std::size_t draws = 0;  ///< The samples' sizes, added up.
   };
   virtual Pool pool() const { return {}; }
+  /// Of a pool's rows: how many a model has, which for a partial one may be fewer than words().
+  virtual std::size_t words_in(std::size_t /*model*/) const { return words(); }
   /// Writes where each of its words is in that pool.
   virtual void find_in_pool(std::size_t /*model*/, std::span<std::uint32_t> /*places*/) const {}
 

@@ -45,6 +45,40 @@ class ModelFields : public Program {
   }
 };
 
+TEST_F(ModelFields, SeveralListsAreReadInOrder) {
+  std::filesystem::create_directory(folder.path() / "more");
+  folder.write("list.txt", "m2.vec\n");
+  folder.write("more/list.txt", "../m0.vec\n../m1.vec\n");
+  folder.write("clash.txt", "m0,m3.vec\n");
+  expect_refusal(small + "--models more/list.txt clash.txt",
+                 "two models are named 'm0': one in more/list.txt, and one in clash.txt");
+  expect_refusal(small + "--models list.txt", "name each list once");
+  EXPECT_EQ(run(small + "--models more/list.txt --out more/list.txt --force"), 2);
+  ASSERT_EQ(run(small + "--models more/list.txt"), 0) << err;
+  EXPECT_THAT(read_result(result).models, ElementsAre("m2", "m0", "m1"));
+
+  folder.write("more/study.toml", "models = ['list.txt', '../list.txt']\nsample-size = 50\n");
+  ASSERT_EQ(run("--config more/study.toml --device cpu --force"), 0) << err;
+  EXPECT_THAT(read_result(result).models, ElementsAre("m0", "m1", "m2"));
+}
+
+TEST_F(ModelFields, TheSummaryTellsOfAPartialModelsWords) {
+  SmallModel third = related_models(3, 300)[2];
+  third.words.resize(100);
+  folder.write("m2.vec", third.text());
+  list({"", "", "partial=maybe", ""});
+  expect_refusal(small, "partial= cannot be 'maybe'");
+  folder.write("list.txt", "path,partial\nm0.vec,FALSE\nm1.vec,\nm2.vec,TRUE\n");
+  ASSERT_EQ(run("--models list.txt --device cpu --sample-size all"), 0) << err;
+  ASSERT_EQ(run("summary rsa.h5"), 0) << err;
+  EXPECT_THAT(out, HasSubstr("33% for 'm2'"));
+  ASSERT_EQ(run("summary rsa.h5 --csv"), 0) << err;
+  EXPECT_THAT(out, Mentions(",words_used\n", ",300\n", ",100\n"));
+  ASSERT_EQ(run("summary rsa.h5 --json"), 0) << err;
+  EXPECT_EQ(nlohmann::json::parse(out)["buckets"]["all"]["spearman"]["coverage"],
+            nlohmann::json({{"m2", 1.0 / 3}}));
+}
+
 TEST_F(ModelFields, GroupsAreSummarisedWithinAndBetween) {
   folder.write("list.txt", "path,group\nm0.vec,x\nm1.vec,y\nm2.vec,x\nm3.vec,\n");
   ASSERT_EQ(run(small), 0) << err;

@@ -1,4 +1,4 @@
-"""Groups, patterns of tensors, centring and skipped buckets."""
+"""Groups, patterns of tensors, centring, skipped buckets, partial models and several lists."""
 
 import io
 
@@ -101,3 +101,47 @@ def test_groups_that_look_alike(arrays, other):
     models = [rsa_gpu.Model(arrays["a"], group="café"), rsa_gpu.Model(arrays["b"], group=other)]
     with pytest.warns(UserWarning, match="look alike"):
         rsa_gpu.compare(models)
+
+
+def test_a_partial_model_joins_a_stored_study(arrays, words):
+    old = {name: Model(rows, words) for name, rows in arrays.items()}
+    new = old.pop("c")
+    first = rsa_gpu.study(old, samples=2, sample_size=40, out="first.h5")["all"]
+    half = Model(new.vectors[::2], words[::2], partial=True)
+    found = rsa_gpu.study(old | {"half": half}, samples_from="first.h5")
+    np.testing.assert_array_equal(found["all"].spearman[:, :-1, :-1], first.spearman)
+
+    both = [words.index(word) for word in first.words.values[1] if word in half.words]
+    alone = rsa_gpu.compare([arrays["a"][both], arrays["c"][both]])
+    assert found["all"].words_used[1, 0, -1] == len(both)
+    assert found["all"].spearman[1, 0, -1] == alone.spearman[0, 1]
+    with pytest.warns(UserWarning, match="% for 'half'"):
+        table = rsa_gpu.summary(found.sel(model_a=["half", "a"], model_b=["half", "a"]))
+    assert table.words_used[0] == found["all"].words_used[:, 0, -1].mean()
+
+
+def test_zero_rows_of_a_partial_model_leave_the_others_rows_alone(arrays):
+    holed = arrays["a"].copy()
+    holed[::3] = 0
+    held = holed.any(axis=1)
+    models = {"a": Model(holed, zeros="missing", partial=True), "b": arrays["b"], "c": arrays["c"]}
+    found = rsa_gpu.compare(models)
+    assert list(found.words_used[1]) == [held.sum(), len(held), len(held)]
+    assert found.spearman[1, 2] == rsa_gpu.compare(arrays).spearman[1, 2]
+    assert found.spearman[0, 1] == rsa_gpu.compare([holed[held], arrays["b"][held]]).spearman[0, 1]
+
+
+def test_lists_go_with_a_list_or_a_dict(arrays, words, tmp_path):
+    for name in "abc":
+        np.save(f"{name}.npy", arrays[name])
+        (tmp_path / f"{name}.vocab").write_text("\n".join(words), "utf-8")
+        (tmp_path / f"{name}.txt").write_text(f"{name}.npy\n")
+
+    def names(*models, **lists):
+        return "".join(rsa_gpu.study(*models, **lists, sample_size="all")["all"].model_a.values)
+
+    assert names("b.txt", lists=["a.txt", "c.txt"]) == "bac"
+    assert names(lists=["c.txt", "a.txt"]) == "ca"
+    assert names({"d": Model(arrays["d"], words)}, lists="a.txt") == "ad"
+    with pytest.raises(ValueError, match="two models are named 'a'"):
+        names({"a": Model(arrays["d"], words)}, lists="a.txt")

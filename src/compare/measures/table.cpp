@@ -17,6 +17,7 @@
 #include "compare/measures/spearman_partial.hpp"
 #include "compare/measures/spearman_se.hpp"
 #include "compare/measures/svcca.hpp"
+#include "compare/measures/words_used.hpp"
 
 namespace rsa {
 namespace {
@@ -37,6 +38,7 @@ constexpr std::array kMeasures = {
     measures::kProcrustes,
     measures::kSvcca,
     measures::kSpearmanSe,
+    measures::kWordsUsed,
 };
 
 }  // namespace

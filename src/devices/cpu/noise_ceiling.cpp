@@ -37,7 +37,7 @@ double rho_of(const Ranks& a, const Ranks& b, std::size_t cells) {
 
 std::vector<double> noise_ceiling(const SampleRows& sample, const StudyShape& study) {
   const std::vector<std::size_t>& target = study.wanted.target;
-  if (target.size() < 2) return {};
+  if (target.size() < 2 || !sample.has_model(target.front())) return {};
   const std::size_t cells = cell_count(sample.words());
   std::vector<Ranks> members(target.size());
   parallel_for(target.size(), [&](std::size_t i) {

@@ -115,8 +115,8 @@ void CardMatrices::prepare(const SampleRows& sample, Uploader& uploader, Workspa
 
 void CardMatrices::plan(const SampleRows::Pool& pool) {
   constexpr std::size_t kPieceBytes = 8 * kMiB;
-  const std::size_t words = pool.rows->words();
-  const double uses = static_cast<double>(pool.draws) / static_cast<double>(cards_ * words);
+  const double uses =
+      static_cast<double>(pool.draws) / static_cast<double>(cards_ * pool.rows->words());
   // Engines may yet need more, for rows that they could not foresee.
   std::size_t room = room_on(pools_.device()) / 2;
   RowSender sender;
@@ -124,9 +124,14 @@ void CardMatrices::plan(const SampleRows::Pool& pool) {
     // A file is read far faster in order than row by row. Rows in memory gain nothing by that, and
     // with their samples they would travel while the card works.
     const ModelShape& shape = models_[model];
+    if (matrices_[model] || shape.sparse || is_given(shape.geometry) ||
+        uses < (shape.matrix ? 1.5 : 1)) {
+      continue;
+    }
+    const std::size_t words = pool.rows->words_in(model);
     const std::size_t bytes = words * shape.row_bytes();
-    if (matrices_[model] || shape.sparse || is_given(shape.geometry) || bytes > room ||
-        uses < (shape.matrix ? 1.5 : 1) || sender.looks_sparse(*pool.rows, model, shape)) {
+    if (bytes > room || words < kFewestSampleWords ||
+        sender.looks_sparse(*pool.rows, model, shape)) {
       continue;
     }
     std::byte* values = nullptr;

@@ -6,7 +6,9 @@
 #include <string>
 
 #include "base/option_name.hpp"
+#include "compare/bootstrap.hpp"
 #include "devices/cuda/measurers.hpp"
+#include "devices/cuda/resampler.hpp"
 #include "devices/cuda/row_measurer.hpp"
 #include "devices/cuda/rsm_ranker.hpp"
 #include "devices/cuda/transfer.hpp"
@@ -36,6 +38,7 @@ struct Totals {
     if (wanted.levels) tables.levels = levels.emplace(study, tables.slots, memory).room();
     if (wanted.go_word_by_word()) word_measurer.emplace(study, memory);
     if (wanted.permutations > 0) permuter.emplace(study, memory);
+    if (wanted.replicates > 0) resampler.emplace(study, memory);
     if (wanted.concordance) concordance.emplace(study, memory);
   }
 
@@ -44,6 +47,7 @@ struct Totals {
   std::optional<LevelSummer> levels;
   std::optional<WordMeasurer> word_measurer;
   std::optional<Permuter> permuter;
+  std::optional<Resampler> resampler;
   std::optional<ConcordanceCounter> concordance;
 };
 
@@ -81,7 +85,10 @@ class GpuEngine final : public Engine {
   std::size_t samples_at_once() const override { return samples_; }
 
   std::vector<Comparison> compare_together(std::span<const SampleRows* const> samples) override {
-    if (samples.size() == 1) return Engine::compare_together(samples);
+    const auto has_all = [](const SampleRows* sample) { return sample->models().empty(); };
+    if (samples.size() == 1 || !std::ranges::all_of(samples, has_all)) {
+      return Engine::compare_together(samples);
+    }
     std::vector<std::size_t> all(study().models.size());
     std::iota(all.begin(), all.end(), 0);
     std::vector<Comparison> comparisons;
@@ -129,8 +136,9 @@ class GpuEngine final : public Engine {
           kernels::join_sums(&sums[i * count * count], count), std::vector(own.begin(), own.end()));
       comparison.rank_angles =
           rank_angles(ranker_.roundings().subspan(i * count, count), samples[i]->words());
-      comparison.statistics = statistics(i * count, measured(models), comparison.sums, *samples[i]);
-      comparison.statistics.rows = row_statistics(*samples[i], models.first(measured(models)));
+      const std::span<const std::size_t> covered = models.first(measured(models));
+      comparison.statistics = statistics(i * count, covered, comparison.sums, *samples[i]);
+      comparison.statistics.rows = row_statistics(*samples[i], covered);
     }
     return comparisons;
   }
@@ -143,8 +151,9 @@ class GpuEngine final : public Engine {
     return found;
   }
 
-  SampleStatistics statistics(std::size_t first_slot, std::size_t models, const PairSums& sums,
-                              const SampleRows& sample) {
+  SampleStatistics statistics(std::size_t first_slot, std::span<const std::size_t> numbers,
+                              const PairSums& sums, const SampleRows& sample) {
+    const std::size_t models = numbers.size();
     const RsmRanker::Tables& tables = totals_.tables;
     const SampleRanks ranks{tables.ranks + first_slot * tables.stride, tables.stride, models,
                             sample.words()};
@@ -155,6 +164,17 @@ class GpuEngine final : public Engine {
         {.permutation_hits =
              [&] {
                return totals_.permuter.value().count_hits(ranks, sums, sample.seed(), stream);
+             },
+         .bootstrap =
+             [&](SampleStatistics& found) {
+               Resampler& resampler = totals_.resampler.value();
+               resampler.begin(ranks, stream);
+               set_bootstrap_statistics(
+                   sample, numbers, study().wanted, Resampler::at_once(study()),
+                   [&](std::span<const DrawCount> counts) {
+                     return resampler.sums(counts, stream);
+                   },
+                   found);
              },
          .levels =
              [&] { return totals_.levels.value().sums(first_slot, models, ranks.words, stream); },
@@ -188,7 +208,7 @@ class GpuEngine final : public Engine {
 
 std::size_t host_memory(const StudyShape& study) {
   const std::size_t slots = samples_to_fill_a_card(study) * study.resident();
-  return RsmRanker::host_memory(study, slots) +
+  return RsmRanker::host_memory(study, slots) + Resampler::host_memory(study) +
          slots * study.resident() * sizeof(kernels::SplitSum);
 }
 

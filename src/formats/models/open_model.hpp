@@ -29,6 +29,7 @@ struct ModelSource {
   std::string group;
   Center center = Center::none;
   std::vector<std::string> skipped;  ///< Names of buckets.
+  bool is_partial = false;           ///< It may lack words of a study's samples.
 };
 
 struct ReadOptions {

@@ -49,6 +49,10 @@ void write_model_labels(const Result& result, GroupWriter& root) {
     for (const std::string& bucket : method.skipped[model]) add(model, bucket);
   }
   write("model_skips");
+  for (std::size_t model = 0; model < method.partial.size(); ++model) {
+    if (method.partial[model]) add(model, "yes");
+  }
+  write("model_partial");
 }
 
 void read_model_labels(const GroupSource& root, Result& result) {
@@ -58,6 +62,8 @@ void read_model_labels(const GroupSource& root, Result& result) {
               assign);
   read_labels(root, "model_skips", result.models, result.method.skipped, {},
               [](auto& buckets, const std::string& bucket) { buckets.push_back(bucket); });
+  read_labels(root, "model_partial", result.models, result.method.partial, false,
+              [](auto is_partial, const std::string& value) { is_partial = value == "yes"; });
 }
 
 }  // namespace rsa

@@ -67,6 +67,9 @@ void add_method(const Method& method, Facts& facts) {
     if (method.skipped[i].empty()) continue;
     facts.push_back(fact(fmt::format("skip= of model {}", i + 1), comma_list(method.skipped[i])));
   }
+  for (std::size_t i = 0; i < method.partial.size(); ++i) {
+    if (method.partial[i]) facts.push_back(fact(fmt::format("partial= of model {}", i + 1), "yes"));
+  }
 }
 
 }  // namespace

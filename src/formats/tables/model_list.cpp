@@ -27,6 +27,10 @@ constexpr FileKind kListFile{
     "if this is a model, write its path in such a list",
     1 << 20, 16 << 10};
 
+bool is_yes_or_no(std::string_view cell) {
+  return is_one_of(lowercase(cell), "yes no true false 0 1");
+}
+
 }  // namespace
 
 // A value on a line of a list, or else one that a caller gave.
@@ -74,6 +78,12 @@ struct ListValue {
                 "write zeros=missing, or remove the field to keep zero rows as vectors");
   }
 
+  bool is_partial() const {
+    if (is_yes_or_no(text)) return is_one_of(lowercase(text), "yes true 1");
+    throw error(fmt::format("partial= cannot be {}", in_quotes(text)),
+                "write partial=yes for a model that may lack words of the samples");
+  }
+
   Center center() const {
     if (const auto named = center_named(text)) return *named;
     throw error(fmt::format("center= cannot be {}", in_quotes(text)),
@@ -111,11 +121,12 @@ constexpr std::array kListFields{
               [](std::string_view cell) { return center_named(cell).has_value(); }},
     ListField{"group", "NAME", "For the means within and between groups of models",
               [](ModelSource& to, const ListValue& value) { to.group = printable(value.text); }},
-    ListField{
-        "skip", "BUCKET,...", "Buckets in which the model gets no values",
-        [](ModelSource& to, const ListValue& value) { to.skipped.push_back(value.text); }, "",
-        [](std::string_view cell) { return !is_one_of(lowercase(cell), "yes no true false 0 1"); },
-        true},
+    ListField{"skip", "BUCKET,...", "Buckets in which the model gets no values",
+              [](ModelSource& to, const ListValue& value) { to.skipped.push_back(value.text); }, "",
+              [](std::string_view cell) { return !is_yes_or_no(cell); }, true},
+    ListField{"partial", "yes", "The model may lack words: it leaves the samples as they are",
+              [](ModelSource& to, const ListValue& value) { to.is_partial = value.is_partial(); },
+              "", is_yes_or_no},
 };
 
 const ListField* find_field(std::string_view name) {

@@ -12,8 +12,10 @@
 #include "base/option_name.hpp"
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
+#include "formats/results/coverage.hpp"
 #include "formats/results/skips.hpp"
 #include "math/distributions.hpp"
+#include "report/analysis/coverage.hpp"
 
 namespace rsa {
 namespace {
@@ -222,9 +224,11 @@ std::vector<std::string> cautions(const MeasureAnalysis& analysis) {
   }
   if (!undefined.empty()) {
     const bool is_partial = analysis.measure.removes_control();
+    const bool lacks_words = !values_in(*analysis.buckets.front().bucket, kWordsUsedName).empty();
     sentences.push_back(fmt::format(
-        "{} is NaN where a model's RSM is constant{}. Values left out: {}.", analysis.measure.title,
-        is_partial ? " or ranks as the control's does" : "", comma_list(undefined)));
+        "{} is NaN where a model's RSM is constant{}{}. Values left out: {}.",
+        analysis.measure.title, is_partial ? " or ranks as the control's does" : "",
+        lacks_words ? ", or a pair has too few words in common" : "", comma_list(undefined)));
   }
   return sentences;
 }
@@ -238,6 +242,9 @@ std::vector<std::string> cautions(const Result& result, std::span<const MeasureA
   if (const std::vector<std::string> skipped = skipped_in(result); !skipped.empty()) {
     sentences.push_back(
         fmt::format("Means cover fewer pairs where models are skipped: {}.", comma_list(skipped)));
+  }
+  if (std::string covered = coverage_caution(result); !covered.empty()) {
+    sentences.push_back(std::move(covered));
   }
   for (const MeasureAnalysis& analysis : analyses) {
     for (const std::string& sentence : cautions(analysis)) {

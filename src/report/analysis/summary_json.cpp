@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/analysis/coverage.hpp"
 #include "report/analysis/model_groups.hpp"
 #include "report/analysis/target.hpp"
 
@@ -34,6 +35,10 @@ Json bucket_json(const Result& result, const Agreement& bucket) {
                       {"largest_p", bucket.mantel->largest_p}};
   }
   if (bucket.bound) json["bound"] = *bucket.bound;
+  for (std::size_t i = 0; i < result.method.partial.size(); ++i) {
+    if (!result.method.partial[i]) continue;
+    json["coverage"][result.models[i]] = coverage_of(result, *bucket.bucket, i);
+  }
   return json;
 }
 

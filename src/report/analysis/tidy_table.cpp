@@ -1,5 +1,7 @@
 #include "report/analysis/tidy_table.hpp"
 
+#include "formats/results/coverage.hpp"
+
 namespace rsa {
 
 void tabulate_pairs(const Result& result, std::span<const MeasureAnalysis> analyses,
@@ -12,6 +14,8 @@ void tabulate_pairs(const Result& result, std::span<const MeasureAnalysis> analy
   if (has.bound) names.emplace_back("bound");
   const bool has_se = analyses.front().buckets.front().pairs.front().se.has_value();
   if (has_se) names.emplace_back("se");
+  const bool lacks_words = !values_in(result.buckets.front(), kWordsUsedName).empty();
+  if (lacks_words) names.push_back(kWordsUsedName);
   table.header(names);
   for (const MeasureAnalysis& analysis : analyses) {
     for (const Agreement& bucket : analysis.buckets) {
@@ -32,6 +36,10 @@ void tabulate_pairs(const Result& result, std::span<const MeasureAnalysis> analy
         }
         if (has.bound) cells.emplace_back(pair.bound.value_or(kUndefined));
         if (has_se) cells.emplace_back(pair.se.value_or(kUndefined));
+        if (lacks_words) {
+          const std::vector<double>& used = values_in(*bucket.bucket, kWordsUsedName);
+          cells.emplace_back(summarise(series_of(pair, used, result.models.size())).mean);
+        }
         table.row(cells);
       }
     }

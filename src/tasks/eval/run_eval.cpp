@@ -83,7 +83,8 @@ std::vector<fs::path> input_files(const fs::path& out, const Options& options,
                                   std::span<const ListedModel> models,
                                   std::span<const datasets::Dataset> datasets) {
   std::vector<fs::path> files = model_files(models, out);
-  files.insert(files.end(), {options.models, options.tasks, options.factors});
+  for (const fs::path& list : lists_of(options)) files.push_back(list);
+  files.insert(files.end(), {options.tasks, options.factors});
   for (const datasets::Dataset& dataset : datasets) {
     const fs::path& path = dataset.source.path;
     files.insert(files.end(), {path, dataset.source.answers.value_or("")});
@@ -147,7 +148,7 @@ Findings run_eval(const Options& options, Observer& observer) {
   const DeviceChoice device = choose_device(options.device);
   device.warn_of_skipped(observer);
   const std::vector<ListedModel> models =
-      all_models(options.models, options.given_models, observer);
+      all_models(lists_of(options), options.given_models, observer);
   if (models.empty()) throw input_error("no models were given", "give " + option("models"));
   std::vector<datasets::Dataset> datasets = read_datasets(options, observer);
   std::vector<std::string> names(models.size());

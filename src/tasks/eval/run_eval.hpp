@@ -13,6 +13,7 @@ namespace rsa::eval {
 /// As the options of `rsa-gpu eval`. An empty path means none.
 struct Options {
   std::filesystem::path models;
+  std::vector<std::filesystem::path> more_lists;
   std::filesystem::path tasks;
   std::filesystem::path factors;
   Policy policy;
@@ -28,7 +29,7 @@ struct Options {
   std::string program;  ///< Recorded with `command`, to say how the scores were made.
   std::string command;
 
-  /// These follow what the two lists name.
+  /// These follow what the lists name.
   std::vector<ListedModel> given_models;
   std::vector<datasets::Source> given_datasets;
 };

@@ -28,11 +28,12 @@ bool mostly_sorted(const std::vector<std::string>& words) {
 }
 
 bool is_alphabetical(const Vocabulary& vocabulary, const std::vector<RankedWord>& ranked) {
+  const std::size_t first = vocabulary.first_model();
   const std::size_t count = std::min<std::size_t>(ranked.size(), 400);
   std::vector<std::string> probes;
   for (std::size_t i = 0; i < count; ++i) {
-    const Row row = vocabulary.row(0, ranked[i * ranked.size() / count].word);
-    probes.emplace_back(vocabulary.models().front().word(row));
+    const Row row = vocabulary.row(first, ranked[i * ranked.size() / count].word);
+    probes.emplace_back(vocabulary.models()[first].word(row));
   }
   if (mostly_sorted(probes)) return true;
   std::ranges::transform(probes, probes.begin(), lowercase);  // As a dictionary sorts.
@@ -53,9 +54,10 @@ std::vector<RankedWord> rank_by_count(const Vocabulary& vocabulary, const Lexico
 }
 
 std::vector<RankedWord> rank_by_row(const Vocabulary& vocabulary) {
-  std::vector<RankedWord> ranked(vocabulary.models().front().rows, {kNoWord});
+  const std::size_t first = vocabulary.first_model();
+  std::vector<RankedWord> ranked(vocabulary.models()[first].rows, {kNoWord});
   for (WordId word = 0; word < vocabulary.words().size(); ++word) {
-    ranked[vocabulary.row(0, word)].word = word;
+    if (const Row row = vocabulary.row(first, word); row != kAbsentRow) ranked[row].word = word;
   }
   std::erase_if(ranked, [](const RankedWord& row) { return row.word == kNoWord; });
   if (is_alphabetical(vocabulary, ranked)) return {};
@@ -86,16 +88,17 @@ void account_for_ranks(const Vocabulary& vocabulary, const Lexicon* lexicon,
                        std::span<const RankedWord> ranked, Observer& observer) {
   const std::size_t shared = vocabulary.words().size();
   if (lexicon != nullptr) return account_for_lexicon(shared, ranked.size(), observer);
-  const std::string first = in_quotes(vocabulary.models().front().name);
-  if (ranked.size() < shared) {
+  const std::string first = in_quotes(vocabulary.models()[vocabulary.first_model()].name);
+  if (ranked.empty() && shared > 0) {
     throw input_error(
         fmt::format("the words of the first model, {}, are in alphabetical order", first),
         "without a lexicon, that model's row order has to stand for frequency\n"
         "give word counts with " +
             option("lexicon", "FILE") + ", or list first a model that is sorted by frequency");
   }
-  observer.note(
-      fmt::format("No lexicon: the row order of {} stands for frequency, highest first", first));
+  observer.note(fmt::format("No lexicon: the row order of {} stands for frequency, highest first{}",
+                            first,
+                            ranked.size() < shared ? "; the words that it lacks have none" : ""));
 }
 
 void set_medians(const Vocabulary& vocabulary, std::span<const RankedWord> ranked, bool has_counts,

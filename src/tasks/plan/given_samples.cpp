@@ -64,9 +64,11 @@ void require_shared_in_file(std::span<const GivenBucket> of_file, const Vocabula
   throw input_error(
       fmt::format("{}: not every model has the word {}", first_place, in_quotes(missing[0])),
       fmt::format(
-          "the file has {}, in {} of its {}: {}\nleave those models out, or {}{}",
-          counted(missing.size(), "such word"), spoilt, counted(samples, "sample"),
-          account_of(missing, vocabulary),
+          "the file has {}, in {} of its {}: {}\n{}, or {}{}", counted(missing.size(), "such word"),
+          spoilt, counted(samples, "sample"), account_of(missing, vocabulary),
+          vocabulary.models()[vocabulary.first_model()].is_partial
+              ? "add a model that has them"
+              : "give those models partial=yes, leave them out",
           of_file.front().earlier_pool ? "draw new samples for all models with " + option("buckets")
                                        : "replace those words",
           vocabulary.word_case() == WordCase::keep ? "; " + option("lowercase") + " ignores case"

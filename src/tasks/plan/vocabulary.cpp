@@ -79,13 +79,21 @@ bool often_decomposes(const ModelWords& model) {
   return 10 * apart > accented;
 }
 
-// The words of the two smallest models: they include every word that at most one model lacks.
-WordTable candidate_words(std::span<const ModelWords> models, Spelling spelling) {
-  std::vector<std::size_t> order(models.size());
-  std::iota(order.begin(), order.end(), 0);
+std::vector<std::size_t> makers_among(std::span<const ModelWords> models) {
+  std::vector<std::size_t> makers(models.size());
+  std::iota(makers.begin(), makers.end(), 0);
+  if (std::ranges::all_of(models, &ModelWords::is_partial)) return makers;
+  std::erase_if(makers, [&](std::size_t model) { return models[model].is_partial; });
+  return makers;
+}
+
+// Those of the two smallest models include every word that at most one model lacks.
+WordTable candidate_words(std::span<const ModelWords> models, std::vector<std::size_t> order,
+                          Spelling spelling) {
   std::ranges::stable_sort(order, {}, [&](std::size_t model) { return models[model].rows; });
-  WordTable candidates(models[order[1]].rows);
-  for (const std::size_t model : {order[0], order[1]}) {
+  if (order.size() > 2 && !models[order[0]].is_partial) order.resize(2);
+  WordTable candidates(models[order.back()].rows);
+  for (const std::size_t model : order) {
     look_up_rows(models[model], spelling, candidates,
                  [&](Row, std::string_view word, WordId id, Change) {
                    if (id == kNoWord && !word.empty() && is_valid_utf8(word)) candidates.add(word);
@@ -121,6 +129,11 @@ std::vector<Row> find_rows(const ModelWords& model, Spelling spelling, const Wor
   return rows;
 }
 
+void warn_of_key_marks(const ModelWords& model, Observer& observer) {
+  const auto marks = models::find_key_marks(model.rows, model.word);
+  if (marks && !marks->of_subwords) observer.warning(model.name + ": " + marks->advice);
+}
+
 void sort_by_bytes(std::vector<WordId>& ids, const WordTable& words) {
   // The first eight bytes, as a number, settle most comparisons without a visit to the text.
   using Keyed = std::pair<std::uint64_t, WordId>;
@@ -144,25 +157,58 @@ void sort_by_bytes(std::vector<WordId>& ids, const WordTable& words) {
 
 Vocabulary::Vocabulary(std::span<const ModelWords> models, WordCase word_case)
     : Vocabulary(models, Spelling{word_case}) {
-  if (std::ranges::none_of(models, often_decomposes)) return;
-  // Models that encode their accents alike keep their bytes, and so their samples.
-  Vocabulary joined(models, Spelling{word_case, true});
-  std::size_t accented = 0;
-  for (WordId id = 0; id < joined.words_.size(); ++id) {
-    accented += has_accents(joined.words_[id]) ? 1 : 0;
+  const auto decomposes = [&](std::size_t model) { return often_decomposes(models[model]); };
+  const bool makers_decompose = std::ranges::any_of(makers_, decomposes);
+  if (makers_decompose) {
+    // Models that encode their accents alike keep their bytes, and so their samples.
+    Vocabulary joined(models, Spelling{word_case, true});
+    std::size_t accented = 0;
+    for (WordId id = 0; id < joined.words_.size(); ++id) {
+      accented += has_accents(joined.words_[id]) ? 1 : 0;
+    }
+    // Two encodings of a word shrink what all models have, and swell what any has.
+    const std::size_t change = std::max(joined.words_.size(), words_.size()) -
+                               (models[first_model()].is_partial ? joined.words_ : words_).size();
+    if (change > accented / 10) *this = std::move(joined);
   }
-  if (joined.words_.size() > words_.size() + accented / 10) *this = std::move(joined);
+  parallel_for(models.size(), [&](std::size_t model) {
+    if (std::ranges::binary_search(makers_, model)) return;
+    match_partial(model, !spelling_.composes && (makers_decompose || decomposes(model)));
+  });
+}
+
+// It may not change how the others are matched, so its accents get a second look of their own.
+void Vocabulary::match_partial(std::size_t model, bool accents_may_differ) {
+  std::vector<Row>& rows = rows_[model];
+  rows = find_rows(models_[model], spelling_, words_, counts_[model]);
+  if (!accents_may_differ) return;
+  WordTable lost;
+  std::vector<std::pair<WordId, WordId>> places;  // In `words_` and in `lost`.
+  for (WordId id = 0; id < rows.size(); ++id) {
+    if (rows[id] != kAbsentRow || !has_accents(words_[id])) continue;
+    places.emplace_back(id, lost.add(composed(words_[id])));
+  }
+  WordCounts unused;
+  const std::vector<Row> found = find_rows(models_[model], {word_case(), true}, lost, unused);
+  for (const auto& [id, place] : places) rows[id] = found[place];
 }
 
 Vocabulary::Vocabulary(std::span<const ModelWords> models, Spelling spelling)
-    : models_(models), spelling_(spelling), rows_(models.size()), counts_(models.size()) {
-  const WordTable candidates = candidate_words(models, spelling);
-  parallel_for(models.size(), [&](std::size_t model) {
+    : models_(models),
+      makers_(makers_among(models)),
+      spelling_(spelling),
+      rows_(models.size()),
+      counts_(models.size()) {
+  const WordTable candidates = candidate_words(models, makers_, spelling);
+  parallel_for(makers_.size(), [&](std::size_t i) {
+    const std::size_t model = makers_[i];
     rows_[model] = find_rows(models[model], spelling, candidates, counts_[model]);
   });
 
   std::vector<std::uint32_t> absences(candidates.size());
-  for (const std::vector<Row>& rows : rows_) {
+  for (const std::size_t model : makers_) {
+    if (models[model].is_partial) continue;
+    const std::vector<Row>& rows = rows_[model];
     for (WordId id = 0; id < rows.size(); ++id) absences[id] += rows[id] == kAbsentRow ? 1 : 0;
   }
   std::vector<WordId> shared;
@@ -173,7 +219,8 @@ Vocabulary::Vocabulary(std::span<const ModelWords> models, Spelling spelling)
   words_ = WordTable(shared.size());
   for (const WordId id : shared) words_.add(candidates[id]);
 
-  parallel_for(models.size(), [&](std::size_t model) {
+  parallel_for(makers_.size(), [&](std::size_t i) {
+    const std::size_t model = makers_[i];
     const std::vector<Row> rows = std::exchange(rows_[model], std::vector<Row>(shared.size()));
     std::ranges::transform(shared, rows_[model].begin(), [&](WordId id) { return rows[id]; });
     for (WordId id = 0; id < rows.size(); ++id) {
@@ -202,30 +249,51 @@ void Vocabulary::report(Observer& observer) const {
   if (spelling_.composes) {
     observer.note("The models encode accents differently, so words are matched in Unicode's NFC");
   }
-  const std::string cause = what_shrinks_it();
+  const std::string cause = models_[first_model()].is_partial
+                                ? "every model is partial, so these are the words that any has"
+                                : what_shrinks_it();
   observer.note(fmt::format("Shared vocabulary: {}{}{}", counted(words_.size(), "word"),
                             cause.empty() ? "" : "; ", cause));
+  note_partial(observer);
   warn_of_losses(observer);
+}
+
+// Layers have the same words, and so share a line.
+void Vocabulary::note_partial(Observer& observer) const {
+  const auto held_by = [&](std::size_t model) {
+    return words_.size() - static_cast<std::size_t>(std::ranges::count(rows_[model], kAbsentRow));
+  };
+  for (std::size_t first = 0, end = 1; first < models_.size(); first = end++) {
+    if (!models_[first].is_partial) continue;
+    const std::size_t held = held_by(first);
+    while (end < models_.size() && models_[end].is_partial && held_by(end) == held) ++end;
+    observer.note(fmt::format("{}{}: partial, with {} of those words", models_[first].name,
+                              end - first > 1 ? fmt::format(" to {}", models_[end - 1].name) : "",
+                              held));
+    if (2 * held < std::min(words_.size(), counts_[first].usable)) {
+      warn_of_key_marks(models_[first], observer);
+    }
+  }
 }
 
 void Vocabulary::warn_of_losses(Observer& observer) const {
   if (const std::string lost = loss(); !lost.empty()) observer.warning(lost);
 
   // Prefixes and tags do no harm where the words match all the same.
-  if (words_.size() >= std::ranges::min(counts_, {}, &WordCounts::usable).usable / 2 ||
+  const auto is_matched = [&](std::size_t model) {
+    return words_.size() >= counts_[model].usable / 2;
+  };
+  if (std::ranges::any_of(makers_, is_matched) ||
       models::find_key_marks(words_.size(), [&](Row id) { return words_[id]; })) {
     return;
   }
-  for (const ModelWords& model : models_) {
-    const auto marks = models::find_key_marks(model.rows, model.word);
-    if (marks && !marks->of_subwords) observer.warning(model.name + ": " + marks->advice);
-  }
+  for (const std::size_t model : makers_) warn_of_key_marks(models_[model], observer);
 }
 
 std::string Vocabulary::loss() const {
   std::vector<ModelSize> sizes;
-  sizes.reserve(models_.size());
-  for (std::size_t model = 0; model < models_.size(); ++model) {
+  sizes.reserve(makers_.size());
+  for (const std::size_t model : makers_) {
     sizes.push_back({models_[model].name, counts_[model].usable});
   }
   return vocabulary_loss(sizes, words_.size());
@@ -233,7 +301,8 @@ std::string Vocabulary::loss() const {
 
 std::vector<std::size_t> Vocabulary::count_missing(const WordTable& wanted) const {
   std::vector<std::size_t> missing(models_.size());
-  parallel_for(models_.size(), [&](std::size_t model) {
+  parallel_for(makers_.size(), [&](std::size_t i) {
+    const std::size_t model = makers_[i];
     WordCounts unused;
     missing[model] =
         std::ranges::count(find_rows(models_[model], spelling_, wanted, unused), kAbsentRow);

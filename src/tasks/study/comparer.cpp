@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "base/machine.hpp"
@@ -11,7 +12,7 @@
 #include "devices/workers.hpp"
 #include "tasks/study/doubts.hpp"
 #include "tasks/study/method.hpp"
-#include "tasks/study/target.hpp"
+#include "tasks/study/sample_parts.hpp"
 #include "tasks/study/whole_pools.hpp"
 
 namespace rsa {
@@ -46,7 +47,7 @@ bool preview(const PlannedStudy& study, std::span<const std::size_t> samples, Do
     if (std::exchange(seen, &bucket) == &bucket) continue;
     const auto words = study.word_ids(number);
     is_changed = study.rows->count_numbers(words) || is_changed;
-    doubts.look_at_rows(bucket, *study.rows->sample(words), study.rows->shape(words.size()));
+    doubts.look_at_rows(bucket, *study.rows, words);
   }
   return is_changed;
 }
@@ -60,7 +61,7 @@ class SampleComparer final : public Comparer {
         workers_(options.device, shape_of(study),
                  {.threads = thread_count(options),
                   .memory = working_memory(options),
-                  .samples = std::max<std::size_t>(study.sample_count(), 1),
+                  .samples = likely_parts(study),
                   .time_gpu_stages = options.timings}) {
     note_device(workers_.description(), workers_.choice(), observer);
   }
@@ -70,24 +71,26 @@ class SampleComparer final : public Comparer {
   void compare(std::span<const std::size_t> samples,
                const std::function<void(const Outcome&)>& keep) override {
     const Result& result = study_.result;
-    prepare(samples);
+    SampleParts parts = prepare(samples);
     StageProgress progress(observer_, "comparing samples", samples.size());
+    const auto finish = [&](const Outcome& outcome) {
+      keep(outcome);
+      doubts_.look_at_values(study_.bucket_of(outcome.sample), outcome.values);
+      progress.step();
+    };
+    std::ranges::for_each(parts.without_parts(), finish);
     workers_.run(
-        samples.size(),
+        parts.size(),
         [&](std::size_t i) {
-          const auto words = study_.word_ids(samples[i]);
+          const auto words = study_.word_ids(parts.sample_of(i));
           const bool draws = result.method.permutations > 0 || result.method.bootstrap > 0;
-          return study_.rows->sample(words, draws ? permutation_seed(result, words) : 0);
+          return study_.rows->sample(words, draws ? permutation_seed(result, words) : 0,
+                                     parts.subset(i));
         },
         [&](std::size_t i, const Comparison& comparison) {
-          const Samples& bucket = study_.bucket_of(samples[i]);
-          Outcome outcome = {samples[i], values_of(result, comparison, bucket.sample_size),
-                             comparison.rows};
-          set_target_values(result, bucket.bucket, comparison.statistics, outcome.values);
-          keep(outcome);
-          doubts_.look_at_values(bucket, outcome.values);
-          doubts_.look_at_measures(bucket, comparison);
-          progress.step();
+          if (const std::optional<Outcome> whole = parts.join(i, comparison)) finish(*whole);
+          doubts_.look_at_measures(study_.bucket_of(parts.sample_of(i)), comparison,
+                                   parts.words(i));
         });
   }
 
@@ -99,8 +102,11 @@ class SampleComparer final : public Comparer {
   StageTimes times() const override { return workers_.times(); }
 
  private:
-  void prepare(std::span<const std::size_t> samples) {
+  SampleParts prepare(std::span<const std::size_t> samples) {
     if (preview(study_, samples, doubts_)) workers_.fit_to(shape_of(study_));
+    SampleParts parts(study_, samples);
+    parts.warn_of_short_pairs(observer_);
+    return parts;
   }
 
   const PlannedStudy& study_;

@@ -21,12 +21,15 @@ Doubts::Doubts(const Result& study, Observer& observer)
       measures_(measures_of(study.method)),
       wanted_(statistics_for(study.method)) {}
 
-void Doubts::look_at_rows(const Samples& bucket, const SampleRows& sample,
-                          const StudyShape& shape) {
+void Doubts::look_at_rows(const Samples& bucket, const PlannedRows& rows,
+                          std::span<const std::uint32_t> word_ids) {
+  const StudyShape shape = rows.shape(word_ids.size());
   std::vector<std::uint8_t> found(study_.models.size());
   parallel_for(found.size(), [&](std::size_t model) {
-    found[model] = !collapsed_.contains(model) && !skips(study_.method, model, bucket.bucket) &&
-                   has_collapsed(sample, model, shape.models[model]);
+    const std::vector<std::uint32_t> held = rows.words_in(model, word_ids);
+    found[model] = held.size() >= kFewestSampleWords && !collapsed_.contains(model) &&
+                   !skips(study_.method, model, bucket.bucket) &&
+                   has_collapsed(*rows.sample(held), model, shape.models[model]);
   });
   for (std::size_t model = 0; model < found.size(); ++model) {
     if (found[model] == 0) continue;
@@ -40,13 +43,14 @@ void Doubts::look_at_rows(const Samples& bucket, const SampleRows& sample,
   }
 }
 
-void Doubts::look_at_measures(const Samples& bucket, const Comparison& comparison) {
+void Doubts::look_at_measures(const Samples& bucket, const Comparison& comparison,
+                              std::size_t words) {
   const std::vector<std::string>& names = study_.models;
   const Evidence evidence = {.sums = comparison.sums,
                              .statistics = comparison.statistics,
                              .wanted = wanted_,
                              .models = names.size(),
-                             .words = bucket.sample_size,
+                             .words = words,
                              .control = control_position(study_),
                              .rank_angles = comparison.rank_angles};
   for (const Measure& measure : measures_) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <set>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -9,6 +11,7 @@
 #include "compare/measures/table.hpp"
 #include "rsa/observer.hpp"
 #include "rsa/result.hpp"
+#include "tasks/study/planned_rows.hpp"
 
 namespace rsa {
 
@@ -19,11 +22,12 @@ class Doubts {
   /// The arguments outlive it.
   Doubts(const Result& study, Observer& observer);
 
-  /// Reads a few of the sample's rows in each model.
-  void look_at_rows(const Samples& bucket, const SampleRows& sample, const StudyShape& shape);
+  /// Reads a few rows of those words in each model.
+  void look_at_rows(const Samples& bucket, const PlannedRows& rows,
+                    std::span<const std::uint32_t> word_ids);
 
   /// Asks each of the study's measures for its Measure::doubt.
-  void look_at_measures(const Samples& bucket, const Comparison& comparison);
+  void look_at_measures(const Samples& bucket, const Comparison& comparison, std::size_t words);
 
   /// Notes, once for each measure, that a model of the sample lacks its Measure::premise.
   void look_at_values(const Samples& bucket, const BucketResult& values);

@@ -42,7 +42,8 @@ std::vector<fs::path> input_paths(const StudyOptions& options,
                                   const std::vector<ListedModel>& listed) {
   std::vector<fs::path> paths = options.samples_from;
   for (const fs::path& file : word_list_files(options)) paths.push_back(file);
-  paths.insert(paths.end(), {options.models, options.lexicon});
+  for (const fs::path& file : lists_of(options)) paths.push_back(file);
+  paths.push_back(options.lexicon);
   for (const fs::path& file : model_files(listed, options.out)) paths.push_back(file);
   return paths;
 }
@@ -272,8 +273,9 @@ std::vector<std::string> buckets_of(const Inputs& inputs, const StudyOptions& op
 Inputs open_inputs(const StudyOptions& options, Faults faults, Observer& observer,
                    std::span<const ListedModel> given) {
   Inputs inputs;
+  const std::vector<fs::path> lists = lists_of(options);
   const std::vector<ListedModel>& listed = inputs.listed =
-      with_matrices(all_models(options.models, given, observer), options.matrices);
+      with_matrices(all_models(lists, given, observer), options.matrices);
   std::vector<ListedModel> files = listed;
   std::erase_if(files, [](const ListedModel& model) { return model.matrix.has_value(); });
   if (listed.empty()) {
@@ -281,11 +283,11 @@ Inputs open_inputs(const StudyOptions& options, Faults faults, Observer& observe
                                                   option("models", "list.txt") +
                                                   "\nrsa-gpu --help lists the options");
   }
-  if (listed.size() < 2 && options.models.empty()) {
+  if (listed.size() < 2 && lists.empty()) {
     throw input_error("only one model was given", "a comparison needs two or more");
   }
   if (listed.size() < 2) {
-    throw input_error(options.models, "it lists 1 model",
+    throw input_error(lists.front(), "it lists 1 model",
                       "a comparison needs two or more, one a line");
   }
   check_room_for_samples(options, listed.size());
@@ -304,9 +306,9 @@ Inputs open_inputs(const StudyOptions& options, Faults faults, Observer& observe
   if (inputs.out && !options.force && inputs.out->exists())
     refuse_other_output(*inputs.out, inputs, options);
 
-  if (!options.models.empty()) {
+  if (!lists.empty()) {
     observer.note(fmt::format("Reading the {} of {}", counted(files.size(), "model"),
-                              options.models.string()));
+                              comma_list(std::vector<std::string>(lists.begin(), lists.end()))));
   }
   inputs.models.resize(listed.size());
   inputs.stamps.resize(listed.size());

@@ -222,6 +222,7 @@ std::vector<ListedModel> with_matrices(std::vector<ListedModel> listed,
     }
     model.source.geometry = *geometry;
     model.source.skipped = given.skip;
+    model.source.is_partial = given.partial;
     try {
       set_list_field(model.source, "group", given.group);
       set_list_field(model.source, "center", given.center);

@@ -10,7 +10,9 @@
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
 #include "formats/results/bucket_values.hpp"
+#include "formats/results/coverage.hpp"
 #include "tasks/plan/sampling.hpp"
+#include "tasks/study/model_fields.hpp"
 #include "tasks/study/target.hpp"
 
 namespace rsa {
@@ -21,8 +23,9 @@ constexpr std::string_view kFrequency = "frequency";
 void require_choice(const std::string& name) {
   if (const Measure* found = find_measure(name)) {
     if (found->is_chosen_by_name()) return;
-    throw input_error(fmt::format("{} cannot be {}", option("measures"), in_quotes(name)),
-                      option(found->option) + " adds that");
+    throw input_error(
+        fmt::format("{} cannot be {}", option("measures"), in_quotes(name)),
+        (name == kWordsUsedName ? "partial=yes" : option(found->option)) + " adds that");
   }
   std::vector<std::string> known;
   for (const Measure& measure : all_measures()) {
@@ -112,10 +115,12 @@ Method choose_method(const StudyOptions& options, std::span<const ListedModel> m
                    .control = options.control,
                    .bootstrap = options.bootstrap,
                    .target = options.target,
-                   .target_models = find_target(options, models)};
+                   .target_models = find_target(options, models),
+                   .partial = partial_of(models, options)};
   for (const Measure& measure : all_measures().subspan(1)) {
-    if (measure.is_chosen_by_name() ? std::ranges::count(named, measure.name) > 0
-                                    : measure.is_asked(options)) {
+    const bool is_asked = measure.is_chosen_by_name() ? std::ranges::count(named, measure.name) > 0
+                                                      : measure.is_asked(options);
+    if (is_asked || (measure.name == kWordsUsedName && !method.partial.empty())) {
       method.measures.emplace_back(measure.name);
     }
   }

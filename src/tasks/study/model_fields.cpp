@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/input_error.hpp"
+#include "base/option_name.hpp"
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
 #include "formats/models/centring.hpp"
@@ -91,6 +92,26 @@ std::vector<std::vector<std::string>> skipped_of(std::span<const ListedModel> mo
     }
   }
   return skipped;
+}
+
+std::vector<bool> partial_of(std::span<const ListedModel> models, const StudyOptions& options) {
+  std::vector<bool> partial;
+  for (std::size_t i = 0; i < models.size(); ++i) {
+    if (!models[i].source.is_partial) continue;
+    const auto refuse = [&](bool is_given, const std::string& other, std::string_view reason) {
+      if (!is_given) return;
+      throw input_error(
+          fmt::format("{} cannot be combined with the partial model {}", other,
+                      in_quotes(models[i].name)),
+          fmt::format("{}; without partial=yes, all models use the words that they share", reason));
+    };
+    refuse(options.whole, option("whole"), "that takes one pool of words for all pairs");
+    refuse(options.control == models[i].name, option("control", in_quotes(options.control)),
+           "a control needs every word");
+    partial.resize(models.size());
+    partial[i] = true;
+  }
+  return partial;
 }
 
 void blank_skipped(const Result& study, BucketResult& bucket, std::size_t sample) {

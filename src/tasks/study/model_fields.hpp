@@ -1,6 +1,6 @@
 #pragma once
 
-// What a study makes of its models' group=, center= and skip=.
+// What a study makes of its models' group=, center=, skip= and partial=.
 
 #include <cstddef>
 #include <span>
@@ -9,6 +9,7 @@
 
 #include "formats/tables/model_list.hpp"
 #include "rsa/observer.hpp"
+#include "rsa/options.hpp"
 #include "rsa/result.hpp"
 
 namespace rsa {
@@ -23,6 +24,9 @@ std::vector<std::string> centers_of(std::span<const ListedModel> models);
 std::vector<std::vector<std::string>> skipped_of(std::span<const ListedModel> models,
                                                  std::span<const std::string> buckets,
                                                  Observer& observer);
+
+/// As Method::partial. Throws InputError if the options need every word of such a model.
+std::vector<bool> partial_of(std::span<const ListedModel> models, const StudyOptions& options);
 
 /// Sets to NaN all that one of the bucket's samples holds of the models that skip it.
 void blank_skipped(const Result& study, BucketResult& bucket, std::size_t sample);

@@ -6,6 +6,8 @@
 
 #include "base/input_error.hpp"
 #include "base/wording.hpp"
+#include "formats/results/bucket_values.hpp"
+#include "formats/results/coverage.hpp"
 #include "formats/results/skips.hpp"
 
 namespace rsa {
@@ -18,23 +20,29 @@ ModelWatch::ModelWatch(std::span<const std::string> names, Observer& observer)
 void ModelWatch::see(const Method& method, const Samples& bucket, const Outcome& outcome) {
   for (std::size_t model = 0; model < models_.size(); ++model) {
     if (skips(method, model, bucket.bucket)) continue;
+    const std::size_t own = model * models_.size() + model;
+    const std::size_t words =
+        is_partial(method, model)
+            ? static_cast<std::size_t>(values_in(outcome.values, kWordsUsedName)[own])
+            : bucket.sample_size;
+    if (words < fewest_common_words(method)) continue;
     ModelSigns& signs = models_[model];
     ++signs.samples;
-    signs.words += bucket.sample_size;
+    signs.words += words;
     const RowFacts& rows = outcome.rows[model];
     signs.zero_rows += rows.zero_rows;
-    if (std::isnan(outcome.values.spearman[model * models_.size() + model])) {
+    if (std::isnan(outcome.values.spearman[own])) {
       if (signs.constant_rsms++ > 0) continue;
       observer_.warning(fmt::format(
           "model {} has a constant RSM on a sample of '{}': every similarity is the same\n"
           "  its correlations on such samples are NaN; the other models' are not affected",
           in_quotes(signs.name), bucket.bucket));
-    } else if (2 * rows.repeated_rows >= bucket.sample_size && !signs.mostly_identical) {
+    } else if (2 * rows.repeated_rows >= words && !signs.mostly_identical) {
       signs.mostly_identical = true;
       observer_.warning(fmt::format(
           "model {} has mostly identical vectors: in a sample of '{}', {} of {} repeat another\n"
           "  most of its RSM is ties, so its correlations say little; check how it was made",
-          in_quotes(signs.name), bucket.bucket, rows.repeated_rows, bucket.sample_size));
+          in_quotes(signs.name), bucket.bucket, rows.repeated_rows, words));
     }
   }
 }

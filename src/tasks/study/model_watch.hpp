@@ -17,7 +17,7 @@ class ModelWatch {
   ModelWatch(std::span<const std::string> names, Observer& observer);
 
   /// Warns at once of a constant RSM, and of mostly identical rows: of each, once per model.
-  /// It passes over a model that skips the bucket.
+  /// It passes over a model that skips the bucket, or has too few of the words.
   void see(const Method& method, const Samples& bucket, const Outcome& outcome);
 
   /// Tells the counts of zero vectors and of constant RSMs.

@@ -19,12 +19,27 @@ std::size_t rows_at_once(std::size_t dim) {
   return std::max<std::size_t>(1, kNumbersAtOnce / dim);
 }
 
+template <class T>
+std::vector<T> kept_of(std::span<const T> all, const std::vector<bool>& is_kept) {
+  std::vector<T> kept;
+  kept.reserve(all.size());
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (is_kept.empty() || is_kept[i]) kept.push_back(all[i]);
+  }
+  return kept;
+}
+
 }  // namespace
 
 class PlannedRows::View final : public SampleRows {
  public:
-  View(const PlannedRows& owner, std::span<const std::uint32_t> word_ids, std::uint64_t seed)
-      : owner_(owner), word_ids_(word_ids), words_(word_ids.size()), seed_(seed) {}
+  View(const PlannedRows& owner, std::span<const std::uint32_t> word_ids, std::uint64_t seed,
+       SampleSubset subset)
+      : owner_(owner),
+        subset_(std::move(subset)),
+        word_ids_(kept_of(word_ids, subset_.has_word)),
+        words_(word_ids_.size()),
+        seed_(seed) {}
   // The pool.
   explicit View(const PlannedRows& owner)
       : owner_(owner), words_(std::ranges::count(owner.is_wanted_, true)) {}
@@ -38,8 +53,19 @@ class PlannedRows::View final : public SampleRows {
   }
 
   std::size_t words() const override { return words_; }
+  std::span<const std::size_t> models() const override { return subset_.models; }
+  std::size_t words_in(std::size_t model) const override {
+    return this == owner_.pool_.get() ? owner_.pool_order(model).rows.size() : words_;
+  }
   std::uint64_t seed() const override { return seed_; }
   void heed_stop() const override { stop_if_asked(owner_.observer_); }
+
+  void resample(std::size_t replicate, std::span<DrawCount> counts) const override {
+    if (subset_.has_word.size() <= words_) return SampleRows::resample(replicate, counts);
+    std::vector<DrawCount> of_all(subset_.has_word.size());
+    SampleRows::resample(replicate, of_all);
+    std::ranges::copy(kept_of<DrawCount>(of_all, subset_.has_word), counts.begin());
+  }
 
   void read(std::size_t model, std::size_t first, std::span<float> out) const override {
     read_as(model, first, out);
@@ -106,13 +132,14 @@ class PlannedRows::View final : public SampleRows {
       return {rows.begin(), rows.end()};
     }
     std::vector<Row> wanted(count);
-    std::ranges::transform(word_ids_.subspan(first, count), wanted.begin(),
+    std::ranges::transform(std::span(word_ids_).subspan(first, count), wanted.begin(),
                            [&](std::uint32_t word) { return owner_.rows_[model][word]; });
     return wanted;
   }
 
   const PlannedRows& owner_;
-  std::span<const std::uint32_t> word_ids_;
+  SampleSubset subset_;
+  std::vector<std::uint32_t> word_ids_;
   std::size_t words_;
   std::uint64_t seed_ = 0;
 };
@@ -143,6 +170,13 @@ StudyShape PlannedRows::shape(std::size_t max_words) const {
   return shape;
 }
 
+std::vector<std::uint32_t> PlannedRows::words_in(std::size_t model,
+                                                 std::span<const std::uint32_t> word_ids) const {
+  std::vector<std::uint32_t> held(word_ids.begin(), word_ids.end());
+  std::erase_if(held, [&](std::uint32_t word) { return !has(model, word); });
+  return held;
+}
+
 void PlannedRows::want(std::span<const std::uint32_t> word_ids) {
   for (const std::uint32_t word : word_ids) is_wanted_[word] = true;
   draws_ += word_ids.size();
@@ -151,7 +185,7 @@ void PlannedRows::want(std::span<const std::uint32_t> word_ids) {
 std::uint64_t PlannedRows::scratch_bytes() const {
   const std::size_t words = std::count(is_wanted_.begin(), is_wanted_.end(), true);
   std::uint64_t bytes = 0;
-  for (const auto& model : models_) bytes += model->scratch_bytes(words);
+  for (const auto& model : models_) bytes += model->scratch_bytes(std::min(words, model->rows()));
   return bytes;
 }
 
@@ -163,8 +197,8 @@ void PlannedRows::select(Faults faults) {
 }
 
 std::unique_ptr<SampleRows> PlannedRows::sample(std::span<const std::uint32_t> word_ids,
-                                                std::uint64_t seed) const {
-  return std::make_unique<View>(*this, word_ids, seed);
+                                                std::uint64_t seed, SampleSubset subset) const {
+  return std::make_unique<View>(*this, word_ids, seed, std::move(subset));
 }
 
 bool PlannedRows::has_countable_rows(std::size_t model) const {
@@ -175,10 +209,12 @@ bool PlannedRows::has_countable_rows(std::size_t model) const {
 
 bool PlannedRows::count_numbers(std::span<const std::uint32_t> word_ids) {
   constexpr std::size_t kMostWords = 512;
-  const std::size_t words = std::min(word_ids.size(), kMostWords);
   bool has_sparse = false;
   for (std::size_t model = 0; model < models_.size(); ++model) {
     if (!has_countable_rows(model)) continue;
+    const std::vector<std::uint32_t> held = words_in(model, word_ids);
+    const std::size_t words = std::min(held.size(), kMostWords);
+    if (words == 0) continue;
     const Model& source = *models_[model];
     has_sparse = true;
     std::atomic<std::size_t> numbers = 0;
@@ -186,7 +222,7 @@ bool PlannedRows::count_numbers(std::span<const std::uint32_t> word_ids) {
       std::vector<Row> wanted;
       for (std::size_t i = piece * kSparseRowsAtOnce;
            i < words && wanted.size() < kSparseRowsAtOnce; ++i) {
-        wanted.push_back(rows_[model][word_ids[i * word_ids.size() / words]]);
+        wanted.push_back(rows_[model][held[i * held.size() / words]]);
       }
       std::vector<SparseRow> read(wanted.size());
       source.read_sparse(wanted, read);
@@ -230,7 +266,9 @@ const PlannedRows::PoolOrder& PlannedRows::pool_order(std::size_t model) const {
     for (std::uint32_t place = 0; place < order.rows.size(); ++place) {
       place_of_row[order.rows[place]] = place;
     }
-    for (const Row row : rows_[model]) order.places.push_back(place_of_row[row]);
+    for (const Row row : rows_[model]) {
+      order.places.push_back(row == kAbsentRow ? 0 : place_of_row[row]);
+    }
   });
   return order;
 }
@@ -238,8 +276,8 @@ const PlannedRows::PoolOrder& PlannedRows::pool_order(std::size_t model) const {
 std::vector<Row> PlannedRows::ascending_rows(std::size_t model) const {
   // Marking the rows is quicker than sorting them.
   std::vector<bool> wanted(models_[model]->rows());
-  for (std::size_t word = 0; word < is_wanted_.size(); ++word) {
-    if (is_wanted_[word]) wanted[rows_[model][word]] = true;
+  for (std::uint32_t word = 0; word < is_wanted_.size(); ++word) {
+    if (is_wanted_[word] && has(model, word)) wanted[rows_[model][word]] = true;
   }
   std::vector<Row> rows;
   rows.reserve(rows_[model].size());

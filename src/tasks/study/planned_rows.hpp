@@ -11,9 +11,16 @@
 #include "compare/engine.hpp"
 #include "rsa/observer.hpp"
 #include "space/model.hpp"
+#include "tasks/plan/vocabulary.hpp"
 #include "tasks/study/each_model.hpp"
 
 namespace rsa {
+
+/// Some of a sample's words, and models that have them all. Empty means every one.
+struct SampleSubset {
+  std::vector<bool> has_word;
+  std::vector<std::size_t> models;  ///< As SampleRows::models().
+};
 
 /// Open models, and in each the rows of the words that a plan samples.
 class PlannedRows {
@@ -29,6 +36,11 @@ class PlannedRows {
   /// For samples of up to that many words. Sparse rows count as empty until count_numbers().
   StudyShape shape(std::size_t max_words) const;
 
+  /// Only a partial model may not.
+  bool has(std::size_t model, std::uint32_t word) const { return rows_[model][word] != kAbsentRow; }
+  std::vector<std::uint32_t> words_in(std::size_t model,
+                                      std::span<const std::uint32_t> word_ids) const;
+
   /// Adds to the words that will be read, which are none at first.
   void want(std::span<const std::uint32_t> word_ids);
 
@@ -38,10 +50,10 @@ class PlannedRows {
   /// Readies the models, in parallel. Call it once, before what follows.
   void select(Faults faults);
 
-  /// The vectors of those words. The view must not outlive this object or `word_ids`. Reading
-  /// from it throws Stopped once the observer asks for that.
+  /// The vectors of those words. The view must not outlive this object. Reading from it throws
+  /// Stopped once the observer asks for that.
   std::unique_ptr<SampleRows> sample(std::span<const std::uint32_t> word_ids,
-                                     std::uint64_t seed = 0) const;
+                                     std::uint64_t seed = 0, SampleSubset subset = {}) const;
 
   /// Finds out from some of those words how full the sparse models' rows are, for shape(). False if
   /// there is no such model.

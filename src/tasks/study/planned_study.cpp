@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "base/option_name.hpp"
 #include "base/wording.hpp"
 #include "formats/results/bucket_values.hpp"
+#include "formats/results/coverage.hpp"
 #include "rsa/study.hpp"
 #include "tasks/study/method.hpp"
 #include "tasks/study/model_fields.hpp"
@@ -22,8 +24,8 @@ Plan plan_by_words(const Inputs& inputs, const StudyOptions& options, Observer& 
   std::vector<ModelWords> words;
   for (std::size_t i = 0; i < inputs.models.size(); ++i) {
     const Model* model = inputs.models[i].get();
-    words.push_back(
-        {inputs.listed[i].name, model->rows(), [model](Row row) { return model->word(row); }});
+    words.push_back({inputs.listed[i].name, model->rows(),
+                     [model](Row row) { return model->word(row); }, is_partial(inputs.method, i)});
   }
   const Vocabulary vocabulary(words, word_case(options));
   vocabulary.report(observer);
@@ -128,11 +130,16 @@ PlannedStudy plan_study(Inputs inputs, const StudyOptions& options, Observer& ob
 }
 
 PlannedStudy plan_by_position(Inputs inputs, const StudyOptions& options, Observer& observer) {
-  const Model& first = *inputs.models.front();
-  std::vector<Row> rows(first.rows());
+  const auto& models = inputs.models;
+  const auto first_with = [&](Row row) {
+    return std::ranges::find_if(models, [&](const auto& one) { return !one->word(row).empty(); });
+  };
+  std::vector<Row> rows(models.front()->rows());
   std::iota(rows.begin(), rows.end(), 0);
-  for (const auto& model : inputs.models) {
-    std::erase_if(rows, [&](Row row) { return model->word(row).empty(); });
+  std::erase_if(rows, [&](Row row) { return first_with(row) == models.end(); });
+  for (std::size_t i = 0; i < models.size(); ++i) {
+    if (is_partial(inputs.method, i)) continue;
+    std::erase_if(rows, [&](Row row) { return models[i]->word(row).empty(); });
   }
   if (rows.size() < kFewestSampleWords) {
     throw input_error(fmt::format("the models share {}, but a comparison takes {} or more",
@@ -144,8 +151,12 @@ PlannedStudy plan_by_position(Inputs inputs, const StudyOptions& options, Observ
   std::iota(word_ids.begin(), word_ids.end(), 0);
   Plan plan;
   plan.shared_words = rows.size();
-  for (const Row row : rows) plan.words.emplace_back(first.word(row));
-  plan.rows.assign(inputs.models.size(), rows);
+  for (const Row row : rows) plan.words.emplace_back((*first_with(row))->word(row));
+  for (const auto& model : models) {
+    std::ranges::replace_if(
+        plan.rows.emplace_back(rows), [&](Row row) { return model->word(row).empty(); },
+        kAbsentRow);
+  }
   plan.buckets = {{"all", "every row", rows.size(), Sampling::given, rows.size(), word_ids}};
   if (options.per_word) plan.word_facts.resize(rows.size());
   return follow(std::move(plan), std::move(inputs), options, observer);

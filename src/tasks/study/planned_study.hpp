@@ -41,7 +41,8 @@ struct PlannedStudy {
 PlannedStudy plan_study(Inputs inputs, const StudyOptions& options, Observer& observer);
 
 /// Matches the models' rows by position, as one sample. The first model's words label them.
-/// A row that is no word in some model, as for its unrated pairs, is left out of all.
+/// A row that is no word in some model, as for its unrated pairs, is left out of all, unless
+/// that model is partial.
 PlannedStudy plan_by_position(Inputs inputs, const StudyOptions& options, Observer& observer);
 
 }  // namespace rsa

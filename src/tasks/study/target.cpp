@@ -123,7 +123,14 @@ std::vector<std::size_t> find_target(const StudyOptions& options,
                                   option("sample_size", "all")));
   }
   for (const std::size_t member : members) {
-    if (members.size() == 1 || models[member].source.skipped.empty()) continue;
+    const ModelSource& source = models[member].source;
+    if (members.size() > 1 && source.is_partial) {
+      throw input_error(fmt::format("model {} is partial, but is one of the target {}",
+                                    in_quotes(models[member].name), in_quotes(name)),
+                        "a noise ceiling needs the same words in all of them; without partial=yes, "
+                        "the samples keep to those");
+    }
+    if (members.size() == 1 || source.skipped.empty()) continue;
     throw input_error(fmt::format("model {} has skip=, but is one of the target {}",
                                   in_quotes(models[member].name), in_quotes(name)),
                       "a noise ceiling needs all of them in each bucket; take it out of the group");

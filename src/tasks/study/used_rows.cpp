@@ -148,8 +148,9 @@ void UsedRows::hash_now() {
 
 std::uint64_t UsedRows::hash_of(std::size_t model,
                                 const std::function<bool()>& is_cancelled) const {
-  std::vector<Row> rows(words_.size());
-  study_.rows->sample(words_)->find_rows(model, 0, rows);
+  const std::vector<std::uint32_t> held = study_.rows->words_in(model, words_);
+  std::vector<Row> rows(held.size());
+  study_.rows->sample(held)->find_rows(model, 0, rows);
   return hash_rows(*study_.models[model], std::move(rows), is_cancelled);
 }
 

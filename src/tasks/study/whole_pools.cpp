@@ -107,7 +107,7 @@ Outcome WholePools::compare(const Samples& pool, std::size_t number, Doubts& dou
     save = [&](std::string_view state) { checkpoint_->save_tiles(number, state); };
   }
   const auto [comparison, bounds] = begin(pool, number, *rows).run(save);
-  doubts.look_at_measures(pool, comparison);
+  doubts.look_at_measures(pool, comparison, pool.sample_size);
   return {number, values_of(study_, comparison, rows->words(), bounds), comparison.rows};
 }
 

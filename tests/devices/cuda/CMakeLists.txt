@@ -3,7 +3,7 @@ set(RSA_GPU_LAUNCHER "" CACHE STRING
 
 if(RSA_HAS_CUDA)
   separate_arguments(launcher UNIX_COMMAND "${RSA_GPU_LAUNCHER}")
-  rsa_test(gpu SOURCES engine_test.cpp kernel_test.cpp matrix_test.cpp rows_test.cpp
+  rsa_test(gpu SOURCES engine_test.cpp kernel_test.cpp matrix_test.cpp resampler_test.cpp rows_test.cpp
     LIBRARIES whole_engine_tests rsa_cuda rsa_devices rsa_study LAUNCHER ${launcher})
   target_compile_definitions(gpu_test PRIVATE RSA_REQUIRE_GPU=$<BOOL:${RSA_GPU_LAUNCHER}>)
 endif()
