@@ -1,4 +1,5 @@
 #include "kernels/cross_product.hpp"
+#include "kernels/gaussian_patch.hpp"
 #include "kernels/ordered_product.hpp"
 #include "kernels/slice_product.hpp"
 #include "kernels/slicer.hpp"
@@ -14,6 +15,13 @@ __global__ void __launch_bounds__(kThreads, 2)
                   CrossProducts<T> products) {
   if (products.only_upper && blockIdx.x < blockIdx.y) return;
   OrderedProduct<T>::write(rows, others, passes, products.cells, products.stride);
+}
+
+__global__ void __launch_bounds__(kThreads)
+    compare_patch(CellForm form, DenseRows<double> rows, DenseRows<double> others,
+                  CrossProducts<double> products) {
+  if (products.only_upper && blockIdx.x < blockIdx.y) return;
+  write_gaussian_patch(form, rows, others, products.cells, products.stride);
 }
 
 // A warp takes a row, or a row of padding.
@@ -68,6 +76,13 @@ template cudaError_t multiply_in_order(const DenseRows<float>&, const DenseRows<
                                        std::uint32_t, const CrossProducts<float>&, cudaStream_t);
 template cudaError_t multiply_in_order(const DenseRows<double>&, const DenseRows<double>&,
                                        std::uint32_t, const CrossProducts<double>&, cudaStream_t);
+
+cudaError_t compare_gaussians(CellForm form, const DenseRows<double>& rows,
+                              const DenseRows<double>& others,
+                              const CrossProducts<double>& products, cudaStream_t stream) {
+  const Launcher::Grid grid = OrderedProduct<double>::grid(rows.size, others.size);
+  return Launcher(stream).run(compare_patch, grid, form, rows, others, products).status();
+}
 
 cudaError_t slice_rows(const DenseRows<float>& rows, SlicedRows& sliced, cudaStream_t stream) {
   sliced.size = rows.size;

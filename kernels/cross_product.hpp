@@ -8,6 +8,7 @@
 
 #include "kernels/launch.hpp"
 #include "kernels/slices.hpp"
+#include "space/cell_form.hpp"
 
 namespace rsa::kernels {
 
@@ -31,6 +32,11 @@ template <class T>
 cudaError_t multiply_in_order(const DenseRows<T>& rows, const DenseRows<T>& others,
                               std::uint32_t passes, const CrossProducts<T>& products,
                               cudaStream_t stream);
+
+/// With gaussians_apart() for the product.
+cudaError_t compare_gaussians(CellForm form, const DenseRows<double>& rows,
+                              const DenseRows<double>& others,
+                              const CrossProducts<double>& products, cudaStream_t stream);
 
 /// Float rows, each rounded to within 2^-22.99 of its largest number.
 struct SlicedRows {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "kernels/float64_rsm.hpp"
+#include "kernels/gaussian_patch.hpp"
 #include "kernels/operand.hpp"
 #include "kernels/ordered_product.hpp"
 
@@ -49,6 +50,9 @@ __global__ void __launch_bounds__(kThreads, 2) multiply_dense(Float64Batch batch
   const Float64Job& job = batch.jobs[blockIdx.z];
   if (job.operands == nullptr || blockIdx.x < blockIdx.y) return;
   const DenseRows<double> rows{job.operands, rows_to_multiply(job), job.survey.rows.dim};
+  if (is_of_gaussians(job.survey.form)) {
+    return write_gaussian_patch(job.survey.form, rows, rows, job.products, job.most_rows);
+  }
   OrderedProduct<double>::write(rows, rows, 1, job.products, job.most_rows);
 }
 

@@ -64,7 +64,8 @@ class Model:
             JAX or CuPy, on the CPU or a GPU. Or the path of a model's file or folder.
         words: One for each row. By default those that `vectors` has, or else "0", "1", "2"...
         geometry: How two rows are compared: "cosine", "correlation", "dot", "euclidean",
-            "poincare", "lorentz", "gaussian", or for a given matrix "precomputed" or "similarity".
+            "poincare", "lorentz", "gaussian", "gaussian_el", "gaussian_kl", or for a given matrix
+            "precomputed" or "similarity".
         key: Keeps the words that match a pattern, such as "/c/en/{}", as what stands for the {}.
         zeros: With "missing", a row of zeros is a word that the model lacks.
         center: Centres or standardises each dimension, over all the words, before the geometry.

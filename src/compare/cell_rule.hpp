@@ -65,7 +65,7 @@ struct CellRule {
     if (form == CellForm::cosine) return 1;
     if (form == CellForm::lorentz) return -1;
     if (form == CellForm::dot) return term;
-    return form == CellForm::given ? -term : 0;
+    return form == CellForm::given || form == CellForm::likelihood ? -term : 0;
   }
 
   /// The float32 value whose ties are no work of rounding: that of a zero vector's cells.

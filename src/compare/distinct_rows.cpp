@@ -81,7 +81,7 @@ std::size_t DistinctRows::memory(const StudyShape& study) {
 void DistinctRows::load(const SampleRows& sample, std::size_t model, ModelShape shape,
                         StageTimes& times, std::optional<bool> as_sparse) {
   shape_ = as_held(shape);
-  as_sparse_ = as_sparse;
+  as_sparse_ = traits_of(geometry()).recast == Recast::in_full ? false : as_sparse;
   starts_.assign(1, 0);
   scans_.clear();
   if (is_given(geometry())) {

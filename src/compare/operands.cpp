@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "math/strips.hpp"
+#include "space/gaussian_pair.hpp"
 
 namespace rsa {
 namespace {
@@ -139,6 +140,11 @@ void Operands<T>::choose_as_they_are(CellForm form) {
     if (form == CellForm::lorentz || form == CellForm::given) {
       const std::size_t at = form == CellForm::given ? row : 0;
       return rows_->with_values(row, [at](auto values) -> double { return values[at]; });
+    }
+    if (is_of_gaussians(form)) {
+      return rows_->with_values(row, [form](auto values) {
+        return gaussians_apart(form, values.data(), values.data(), values.size());
+      });
     }
     const double squares = row == rows_->zero_row() ? 1 : rows_->scan(row).squares;
     return std::is_same_v<T, float> ? 1 / std::sqrt(squares) : squares;

@@ -12,12 +12,18 @@ enum class CellForm : std::uint8_t {
   cosine,
   /// Minus half the squared distance, of unit vectors. The terms are half the squared lengths.
   cone,
-  distance,  ///< Likewise, of any points.
-  dot,       ///< p. The terms are squared lengths.
-  poincare,  ///< (1 - cosh d) / 2 for the distance d. The terms are squared lengths.
-  lorentz,   ///< -cosh d. The terms are the time coordinates, which p leaves out.
-  given,     ///< -p, where p is no product but a dissimilarity. The terms are the diagonal.
+  distance,    ///< Likewise, of any points.
+  dot,         ///< p. The terms are squared lengths.
+  poincare,    ///< (1 - cosh d) / 2 for the distance d. The terms are squared lengths.
+  lorentz,     ///< -cosh d. The terms are the time coordinates, which p leaves out.
+  given,       ///< -p, where p is no product but a dissimilarity. The terms are the diagonal.
+  likelihood,  ///< Likewise, where p is gaussians_apart(): minus the log expected likelihood,
+  divergence,  ///< or the symmetrised Kullback-Leibler divergence.
 };
+
+constexpr bool is_of_gaussians(CellForm form) {
+  return form == CellForm::likelihood || form == CellForm::divergence;
+}
 
 struct FormTraits {
   bool has_float32 = false;
@@ -36,6 +42,8 @@ constexpr FormTraits traits_of(CellForm form) {
       return {.has_float32 = true};
     case CellForm::poincare:
     case CellForm::lorentz:
+    case CellForm::likelihood:
+    case CellForm::divergence:
       return {.is_curved = true};
     case CellForm::given:
       break;

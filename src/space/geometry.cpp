@@ -9,6 +9,7 @@
 
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
+#include "space/gaussian_pair.hpp"
 
 namespace rsa {
 namespace {
@@ -79,6 +80,9 @@ double similarity(Geometry geometry, Point a, Point b) {
     case CellForm::lorentz:
       if (std::ranges::equal(a, b)) return 0;
       return -std::acosh(std::max(1.0, a[0] * b[0] - dot(a.subspan(1), b.subspan(1))));
+    case CellForm::likelihood:
+    case CellForm::divergence:
+      return -gaussians_apart(traits_of(geometry).form, a.data(), b.data(), a.size());
     case CellForm::given:
       break;
   }

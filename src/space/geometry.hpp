@@ -24,6 +24,8 @@ enum class Geometry {
   poincare,
   lorentz,
   gaussian,
+  gaussian_el,
+  gaussian_kl,
   precomputed,
   similarities
 };
@@ -31,6 +33,7 @@ enum class Geometry {
 /// What is done to a row, in float64, before its form applies.
 enum class Recast {
   none,
+  in_full,     ///< Nothing, but its zeros are filled in.
   less_mean,   ///< Its own mean is subtracted.
   deviations,  ///< The variances in its second half become standard deviations.
 };
@@ -41,6 +44,7 @@ enum class Domain {
   unit_ball,
   hyperboloid,
   means_and_variances,
+  densities,  ///< Likewise, within kGaussianRange, so with no variance of zero.
   dissimilarities,
   similarities
 };
@@ -64,6 +68,10 @@ inline constexpr auto kGeometries = std::to_array<GeometryTraits>({
      Domain::hyperboloid},
     {"gaussian", "means and then variances, by 2-Wasserstein distance", CellForm::distance,
      Recast::deviations, Domain::means_and_variances},
+    {"gaussian_el", "the same rows, by log expected likelihood", CellForm::likelihood,
+     Recast::in_full, Domain::densities},
+    {"gaussian_kl", "the same rows, by symmetrised KL divergence", CellForm::divergence,
+     Recast::in_full, Domain::densities},
     {"precomputed", "given dissimilarities: a square, a triangle, a condensed vector or a stack",
      CellForm::given, Recast::none, Domain::dissimilarities},
     {"similarity", "likewise given, but greater is closer", CellForm::given, Recast::none,
@@ -110,6 +118,7 @@ template <class SubtractMean>
 void recast(Geometry geometry, std::span<double> row, SubtractMean subtract_mean) {
   switch (traits_of(geometry).recast) {
     case Recast::none:
+    case Recast::in_full:
       break;
     case Recast::less_mean:
       subtract_mean(row);

@@ -53,6 +53,17 @@ TEST_P(WholeEngine, SmallSamplesAreExact) {
   }
 }
 
+// A sparse file may hold them, and a few rows may look sparse.
+TEST_P(WholeEngine, DensitiesAreTakenInFull) {
+  const Matrix rows = {{0, 1}, {0, 9}, {3, 2}};
+  HeldSample sample = related_models(rows.size(), {4}, random_);
+  for (const Geometry geometry : {Geometry::gaussian_el, Geometry::gaussian_kl}) {
+    sample.add(rows, Precision::float32, geometry);
+    sample.add_sparse(rows, geometry);
+  }
+  EXPECT_LT(worst_difference(spearman(GetParam(), sample), sample.reference()), 1e-15);
+}
+
 TEST_P(WholeEngine, ComparesMoreModelsThanFitATile) {
   const HeldSample sample = related_models(20, std::vector<std::size_t>(67, 9), random_);
   EXPECT_LT(worst_difference(spearman(GetParam(), sample), sample.reference()), 1e-15);

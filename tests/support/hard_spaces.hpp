@@ -147,6 +147,18 @@ inline void means_and_variances(Matrix& rows, Random& /*random*/) {
   }
 }
 
+// The product of a row's variances is far beyond float64, half of the means are 0, and words
+// repeat.
+inline void sharp_densities(Matrix& rows, Random& random) {
+  means_and_variances(rows, random);
+  for (Vector& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      row[k] = k < row.size() / 2 ? std::max(0.0, 1e-15 * row[k]) : 1e-30 * (1 + row[k]);
+    }
+  }
+  a_few_repeats(rows, random);
+}
+
 // Like ratings: few levels, and a diagonal that need not be zero.
 inline void dissimilarities(Matrix& rows, Random& /*random*/) {
   rows = reference_similarities(rows, Geometry::euclidean);
@@ -220,6 +232,8 @@ inline std::vector<HardSpace> spaces_of_other_geometries() {
           {"poincare", distort::near_the_rim, float32, poincare},
           {"lorentz", distort::on_the_hyperboloid, float32, lorentz},
           {"gaussian", distort::means_and_variances, float32, gaussian},
+          {"gaussian_el", distort::sharp_densities, float32, gaussian_el},
+          {"gaussian_kl", distort::sharp_densities, float32, gaussian_kl},
           {"precomputed", distort::dissimilarities, float64, precomputed}};
 }
 

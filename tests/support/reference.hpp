@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 #include <numeric>
 #include <vector>
 
@@ -48,6 +49,26 @@ inline Vector plain_form(Vector row, Geometry geometry) {
   return is_angular(geometry) ? unit(row) : row;
 }
 
+/// Of diagonal Gaussians: the logarithm of the integral of their product.
+inline double log_expected_likelihood(const Vector& a, const Vector& b) {
+  double sum = 0;
+  for (std::size_t k = 0, half = a.size() / 2; k < half; ++k) {
+    const double variance = a[half + k] + b[half + k];
+    sum -= (std::log(2 * std::numbers::pi * variance) + std::pow(a[k] - b[k], 2) / variance) / 2;
+  }
+  return sum;
+}
+
+/// Likewise, of the first from the second.
+inline double kl_divergence(const Vector& a, const Vector& b) {
+  double sum = 0;
+  for (std::size_t k = 0, half = a.size() / 2; k < half; ++k) {
+    const double ratio = a[half + k] / b[half + k];
+    sum += (ratio - 1 - std::log(ratio) + std::pow(a[k] - b[k], 2) / b[half + k]) / 2;
+  }
+  return sum;
+}
+
 /// Words x words. Equal rows have a cosine of exactly 1, and a zero row of 0.
 inline Matrix reference_similarities(Matrix rows, Geometry geometry) {
   for (Vector& row : rows) row = plain_form(row, geometry);
@@ -58,6 +79,10 @@ inline Matrix reference_similarities(Matrix rows, Geometry geometry) {
       case Geometry::euclidean:
       case Geometry::gaussian:
         return -std::sqrt(squared_distance(a, b));
+      case Geometry::gaussian_el:
+        return log_expected_likelihood(a, b);
+      case Geometry::gaussian_kl:
+        return -(kl_divergence(a, b) + kl_divergence(b, a));
       case Geometry::poincare:
         return -std::acosh(1 + 2 * squared_distance(a, b) / ((1 - dot(a, a)) * (1 - dot(b, b))));
       case Geometry::lorentz:

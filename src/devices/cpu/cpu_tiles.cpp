@@ -10,7 +10,7 @@
 #include "base/buffer.hpp"
 #include "base/parallel.hpp"
 #include "base/per_processor.hpp"
-#include "devices/cpu/product.hpp"
+#include "devices/cpu/product_in_form.hpp"
 #include "devices/cpu/rank_sums.hpp"
 
 namespace rsa::whole {
@@ -42,13 +42,14 @@ struct Strip {
 
   void multiply(const T* panels, T* cells) const {
     const std::size_t left = on_diagonal() ? top : 0;
-    cpu::multiply_across(cpu::Tile<T>{.dim = rows.dim,
-                                      .rows = rows.dense.data() + top * rows.dim,
-                                      .row_count = height(),
-                                      .panels = panels + left * rows.dim,
-                                      .other_count = others.words() - left,
-                                      .cells = cells + left,
-                                      .stride = padded_width()});
+    cpu::multiply_in_form(rule.form, others.dense.data() + left * rows.dim,
+                          cpu::Tile<T>{.dim = rows.dim,
+                                       .rows = rows.dense.data() + top * rows.dim,
+                                       .row_count = height(),
+                                       .panels = panels + left * rows.dim,
+                                       .other_count = others.words() - left,
+                                       .cells = cells + left,
+                                       .stride = padded_width()});
   }
 
   // Turns each row's products into its cells, and calls `use` with them.

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "base/parallel.hpp"
+#include "devices/cpu/product_in_form.hpp"
 
 namespace rsa::cpu {
 
@@ -78,14 +79,15 @@ template <class T>
 void RsmBuilder<T>::multiply_strip(std::size_t top, T* products, T* cells) const {
   const DistinctRows& rows = operands_.rows();
   const std::size_t bottom = std::min(rows.size(), top + kStripRows);
-  multiply_across(Tile<T>{.dim = dim_,
-                          .rows = rows_ + top * dim_,
-                          .row_count = bottom - top,
-                          .panels = panels_ + top * dim_,
-                          .other_count = rows.size() - top,
-                          .cells = products + top,
-                          .stride = size_,
-                          .on_diagonal = true});
+  multiply_in_form(operands_.rule().form, rows_ + top * dim_,
+                   Tile<T>{.dim = dim_,
+                           .rows = rows_ + top * dim_,
+                           .row_count = bottom - top,
+                           .panels = panels_ + top * dim_,
+                           .other_count = rows.size() - top,
+                           .cells = products + top,
+                           .stride = size_,
+                           .on_diagonal = true});
   for (std::size_t row = top; row < bottom; ++row, products += size_) {
     if (rows.is_sparse()) sparse_.add_rare(row, products);
     products[row] = operands_.same_row(row);

@@ -205,6 +205,11 @@ class GpuTiles final : public TileEngine {
     const kernels::DenseRows<T> rows{tile.rows.dense, tile.rows.words, tile.rows.dim};
     const kernels::DenseRows<T> others{tile.others.dense, tile.others.words, tile.others.dim};
     const kernels::CrossProducts<T> products{tile.products, tile.stride, tile.on_diagonal};
+    if constexpr (std::is_same_v<T, double>) {
+      if (const CellForm form = tile.rule.form; is_of_gaussians(form)) {
+        return check(kernels::compare_gaussians(form, rows, others, products, stream()), doing);
+      }
+    }
     if (!takes_slices) {
       const auto passes = static_cast<std::uint32_t>(column_passes(rows.dim));
       check(kernels::multiply_in_order(rows, others, passes, products, stream()), doing);

@@ -11,6 +11,7 @@
 #include "base/input_error.hpp"
 #include "formats/models/given/given_model.hpp"
 #include "formats/models/row_pass.hpp"
+#include "space/gaussian_pair.hpp"
 
 namespace rsa::models {
 namespace {
@@ -25,13 +26,18 @@ double squares(Point point) { return dot(point, point); }
 class Checks {
  public:
   Checks(Geometry geometry, const Model& model, std::filesystem::path file)
-      : domain_(traits_of(geometry).domain), model_(model), file_(std::move(file)) {}
+      : name_(to_string(geometry)),
+        domain_(traits_of(geometry).domain),
+        model_(model),
+        file_(std::move(file)) {}
 
   void check_shape() const {
     const std::size_t dim = model_.dim();
-    if (domain_ == Domain::means_and_variances && dim % 2 != 0) {
-      throw input_error(file_, fmt::format("its rows have {} numbers, which is odd", dim),
-                        "with geometry=gaussian a row holds means, and then as many variances");
+    const bool has_halves = domain_ == Domain::means_and_variances || domain_ == Domain::densities;
+    if (has_halves && dim % 2 != 0) {
+      throw input_error(
+          file_, fmt::format("its rows have {} numbers, which is odd", dim),
+          fmt::format("with geometry={} a row holds means, and then as many variances", name_));
     }
   }
 
@@ -47,6 +53,8 @@ class Checks {
         return check_each_word(&Checks::check_on_hyperboloid);
       case Domain::means_and_variances:
         return check_each_word(&Checks::check_variances);
+      case Domain::densities:
+        return check_each_word(&Checks::check_density);
     }
   }
 
@@ -85,10 +93,29 @@ class Checks {
     if (least >= 0) return;
     throw input_error(
         file_, fmt::format("{} has the negative variance {:.6g}", row_name(model_, row), least),
-        "with geometry=gaussian a row holds means, and then variances\n"
-        "if these are log-variances, take their exponentials");
+        fmt::format("with geometry={} a row holds means, and then variances\n"
+                    "if these are log-variances, take their exponentials",
+                    name_));
   }
 
+  void check_density(Row row, Point point) const {
+    check_variances(row, point);
+    const double least = std::ranges::min(point.subspan(point.size() / 2));
+    const double greatest = std::ranges::max(point, {}, [](double x) { return std::abs(x); });
+    if (least < 1 / kGaussianRange) {
+      throw input_error(file_,
+                        fmt::format("{} has the variance {:.6g}", row_name(model_, row), least),
+                        fmt::format("geometry={} divides by the variances, so needs {:g} or more\n"
+                                    "geometry=gaussian takes any",
+                                    name_, 1 / kGaussianRange));
+    }
+    if (std::abs(greatest) <= kGaussianRange) return;
+    throw input_error(file_,
+                      fmt::format("{} has the number {:.6g}", row_name(model_, row), greatest),
+                      fmt::format("geometry={} takes none beyond {:g}", name_, kGaussianRange));
+  }
+
+  std::string_view name_;
   Domain domain_;
   const Model& model_;
   std::filesystem::path file_;

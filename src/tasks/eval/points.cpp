@@ -115,7 +115,8 @@ std::vector<double> stored_distances(const Space& space, std::span<const Row> ro
   return squares;
 }
 
-// Hyperbolic points as they are stored; all others so that Euclidean distance is the space's.
+// Points of a curved space as they are stored; all others so that Euclidean distance is the
+// space's.
 std::vector<double> read_points(const Space& space, std::span<const Row> rows) {
   const std::size_t dim = space.model.dim();
   std::vector<double> points(rows.size() * dim);
@@ -207,11 +208,21 @@ std::vector<double> squared_distances(const Space& space, std::span<const Row> r
   const std::size_t dim = space.model.dim();
   const std::vector<double> points = read_points(space, rows);
   const auto point = [&](std::size_t i) { return Point(points).subspan(i * dim, dim); };
+  const auto between = [&](std::size_t i, std::size_t j) {
+    return similarity(space.geometry, point(i), point(j));
+  };
+  if (is_of_gaussians(traits_of(space.geometry).form)) {
+    std::vector<double> own(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) own[i] = between(i, i);
+    return symmetric_matrix(rows.size(), [&](std::size_t i, std::span<double> cells) {
+      for (std::size_t j = 0; j < i; ++j)
+        cells[j] = std::max(0.0, own[i] + own[j] - 2 * between(i, j));
+    });
+  }
   const bool curved = is_curved(space.geometry);
   return symmetric_matrix(rows.size(), [&](std::size_t i, std::span<double> cells) {
     for (std::size_t j = 0; j < i; ++j) {
-      cells[j] = curved ? std::pow(similarity(space.geometry, point(i), point(j)), 2)
-                        : squared_distance(point(i), point(j));
+      cells[j] = curved ? std::pow(between(i, j), 2) : squared_distance(point(i), point(j));
     }
   });
 }

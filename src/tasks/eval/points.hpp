@@ -36,7 +36,8 @@ SparseLists<double> read_sparse_directions(const Space& space, std::span<const R
 double similarity_of(const Space& space, Row a, Row b);
 
 /// The squared distances between the rows, as a square matrix. Where the space has cosines they
-/// are those of unit vectors, and for `dot` Euclidean ones.
+/// are those of unit vectors, and for `dot` Euclidean ones. Similarities that are given, or of
+/// Gaussians as densities, count as inner products.
 std::vector<double> squared_distances(const Space& space, std::span<const Row> rows);
 
 /// About how many bytes that takes.

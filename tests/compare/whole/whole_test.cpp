@@ -293,6 +293,8 @@ TEST_F(WholeOnGpu, GivesTiedCellsTheBitsOfTheCpu) {
                              {"", distort::cone_with_zero_rows},
                              {"", distort::near_the_rim, float32, poincare},
                              {"", distort::on_the_hyperboloid, float32, lorentz},
+                             {"", distort::sharp_densities, float32, gaussian_el},
+                             {"", distort::sharp_densities, float32, gaussian_kl},
                              {"", distort::dissimilarities, float64, precomputed}});
   Random random(5);
   pool.add(test::gaussian(pool.words(), 330, random));  // Takes two passes over its columns.

@@ -35,6 +35,8 @@ TEST(SquaredDistances, FollowTheGeometry) {
   EXPECT_THAT(between({{5, 0}, {3, 4}}, Geometry::dot), are(20));
   EXPECT_THAT(between({{5, 0}, {3, 4}}, Geometry::euclidean), are(20));
   EXPECT_THAT(between({{5, 1}, {3, 16}}, Geometry::gaussian), are(13));
+  EXPECT_THAT(between({{5, 0.5}, {3, 0.5}}, Geometry::gaussian_el, true), are(4));
+  EXPECT_THAT(between({{5, 1}, {3, 2}}, Geometry::gaussian_kl), are(6.5));
   EXPECT_THAT(between({{0, 0}, {0, std::tanh(0.75)}}, Geometry::poincare), are(2.25));
   EXPECT_THAT(between({{1, 0}, {std::cosh(1.5), std::sinh(1.5)}}, Geometry::lorentz), are(2.25));
   EXPECT_THAT(between({{0, 3, 7}, {3, 0, 5}, {7, 5, 0}}, Geometry::precomputed), are(9));
