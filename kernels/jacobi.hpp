@@ -18,7 +18,8 @@ struct JacobiMatrix {
   std::uint32_t* is_skewed = nullptr;
 };
 
-/// Rotates each two rows of each matrix at least once. About ten sweeps are needed.
+/// Rotates each two rows of each matrix at least once. The wider their eigenvalues range, the more
+/// sweeps it takes.
 cudaError_t sweep_rows(const Jobs<JacobiMatrix>& jobs, cudaStream_t stream);
 
 }  // namespace rsa::kernels

@@ -1,6 +1,7 @@
 #pragma once
 
-// The only use of Eigen, whose headers are slow to compile.
+// The only use of Eigen, whose headers are slow to compile. Spectra and maps of models owe their
+// last digits to it, and must keep them. New work takes tridiagonal.hpp.
 
 #include <cstddef>
 #include <span>
