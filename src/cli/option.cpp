@@ -16,7 +16,7 @@
 namespace rsa::cli {
 namespace {
 
-std::uint64_t parse_number(const std::string& text) {
+std::uint64_t parse_whole(const std::string& text) {
   if (const auto number = whole_number(text)) return *number;
   throw input_error(fmt::format("{} is not a whole number from 0 to 2^64 - 1", in_quotes(text)),
                     "write digits alone, such as 1000");
@@ -81,10 +81,10 @@ Binding as_path(Binding binding) {
 
 Binding into(bool& target) { return {one(target, parse_flag).set, Binding::Count::flag}; }
 
-Binding into(std::uint64_t& target) { return one(target, parse_number, std::to_string(target)); }
+Binding into(std::uint64_t& target) { return one(target, parse_whole, std::to_string(target)); }
 
 Binding into(std::optional<std::size_t>& target) {
-  return one(target, parse_number, target ? std::to_string(*target) : "");
+  return one(target, parse_whole, target ? std::to_string(*target) : "");
 }
 
 Binding into(std::string& target) { return one(target, not_empty, target); }

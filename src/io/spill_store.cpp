@@ -7,7 +7,7 @@ namespace rsa {
 SpillStore::Item::Item(SpillStore& store, std::span<const std::byte> bytes) : size_(bytes.size()) {
   if (bytes.empty()) return;
   const std::span text(reinterpret_cast<const char*>(bytes.data()), size_);
-  if ((store.held_ += size_) <= store.memory_) {
+  if (store.held_.fetch_add(size_) + size_ <= store.memory_) {
     memory_ = {new char[size_], Release{&store, size_}};
     std::ranges::copy(text, memory_.get());
     return;

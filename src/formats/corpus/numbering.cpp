@@ -180,7 +180,7 @@ class CorpusNumberer {
 
   std::vector<NumberedStretch> number_and_advance(const CorpusFile& file, StretchCutter& cutter,
                                                   std::vector<Stretch>& wave) {
-    const std::vector<Stretch> stretches = std::move(wave);
+    const std::vector<Stretch> stretches = std::exchange(wave, {});
     std::vector<NumberedStretch> numbered(stretches.size());
     parallel_for(1 + stretches.size(), [&](std::size_t task) {
       if (task == 0) {

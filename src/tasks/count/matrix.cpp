@@ -32,7 +32,8 @@ std::vector<Band> bands_of(std::span<const LexiconEntry> words, std::size_t per_
   std::uint64_t cells = kBandCells;
   for (WordId word = 0; word < words.size(); ++word) {
     const std::uint64_t most = words[word].count * per_token;
-    if ((cells += most) > kBandCells) {
+    cells += most;
+    if (cells > kBandCells) {
       bands.push_back({word, word});
       cells = most;
     }

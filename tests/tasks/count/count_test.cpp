@@ -85,7 +85,8 @@ Cells plain_cells(const std::vector<Sentence>& sentences, const Options& options
     for (std::size_t i = 0; i < kept.size(); ++i) {
       const auto& [form, head, relation] = kept[i];
       for (std::size_t distance = 1; distance <= std::min(reach, i); ++distance) {
-        const double amount = options.weight == Weight::harmonic ? 1.0 / double(distance) : 1;
+        const double amount =
+            options.weight == Weight::harmonic ? 1.0 / static_cast<double>(distance) : 1;
         cells[{form, kept[i - distance].form}] += amount;
         cells[{kept[i - distance].form, form}] += amount;
       }
@@ -139,8 +140,8 @@ class Count : public testing::Test {
     for (std::size_t row = 0; row < matrix.rows(); ++row) {
       for (auto cell = matrix.row_starts[row]; cell < matrix.row_starts[row + 1]; ++cell) {
         EXPECT_TRUE(cell == matrix.row_starts[row] || columns[cell - 1] < columns[cell]);
-        found[{counts->words()[row].word, counts->context(std::size_t(columns[cell]))}] =
-            values[cell];
+        found[{counts->words()[row].word,
+               counts->context(static_cast<std::size_t>(columns[cell]))}] = values[cell];
       }
     }
     return found;
