@@ -14,11 +14,13 @@
 #include "bridge/results.hpp"
 #include "bridge/texts.hpp"
 #include "cli/eval_options.hpp"
+#include "cli/factor_options.hpp"
 #include "cli/report_options.hpp"
 #include "cli/study_settings.hpp"
 #include "cli/version.hpp"
 #include "devices/cuda/gpu_engine.hpp"
 #include "formats/datasets/task_list.hpp"
+#include "report/analysis/factor_json.hpp"
 #include "report/analysis/model_groups.hpp"
 #include "report/analysis/summary_json.hpp"
 #include "report/analysis/target_tables.hpp"
@@ -170,6 +172,13 @@ Message report_task(const Call& call) {
   return (asked.out / report::kPageName).string();
 }
 
+Message factors_task(const Call& call) {
+  FactorOptions options;
+  set_keywords(call.request["options"], cli::factor_options(options));
+  for (const Message& path : call.request["scores"]) options.scores.emplace_back(text_in(path));
+  return factors_json(run_factors(options, call.observer));
+}
+
 Message figure_task(const Call& call) {
   return figure_data(result_in(call.request["result"]), call);
 }
@@ -211,6 +220,7 @@ Message run_task(const Call& call) {
       {"summary", summary_task},
       {"report", report_task},
       {"figure", figure_task},
+      {"factors", factors_task},
       {"evaluate", evaluate_task},
       {"read_words", read_words_task},
       {"result_words", result_words_task},

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ._count import count
     from ._embed.function import embed
     from ._evaluate import evaluate
+    from ._factors import factors
     from ._model import Model, load
     from ._plot import plot
     from ._study import compare, open_result, release_memory, study
@@ -27,6 +28,7 @@ __all__ = [
     "count",
     "embed",
     "evaluate",
+    "factors",
     "load",
     "open_result",
     "plot",
@@ -44,6 +46,7 @@ if not TYPE_CHECKING:
         "count": "_count",
         "embed": "_embed.function",
         "evaluate": "_evaluate",
+        "factors": "_factors",
         "load": "_model",
         "open_result": "_study",
         "plot": "_plot",

@@ -40,5 +40,6 @@ std::unique_ptr<Command> count_command();
 std::unique_ptr<Command> summary_command();
 std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> eval_command();
+std::unique_ptr<Command> factors_command();
 
 }  // namespace rsa::cli

@@ -28,7 +28,7 @@ int run_program(int argc, char** argv) {
   try {
     const std::array commands = {study_command(),  inspect_command(), lexicon_command(),
                                  count_command(),  merge_command(),   summary_command(),
-                                 report_command(), eval_command()};
+                                 report_command(), eval_command(),    factors_command()};
     run_command_line(commands, std::vector<std::string>(argv + 1, argv + argc));
     return kDone;
   } catch (const InputError& error) {

@@ -2,36 +2,21 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <ostream>
-#include <set>
 #include <system_error>
 
 #include "base/input_error.hpp"
 #include "base/option_name.hpp"
-#include "base/utf8.hpp"
 #include "base/wording.hpp"
 #include "report/analysis/delimited_output.hpp"
 #include "report/analysis/model_groups.hpp"
 #include "report/analysis/scaling.hpp"
 #include "report/analysis/target_tables.hpp"
-#include "report/labels.hpp"
-#include "report/page.hpp"
+#include "report/report_files.hpp"
 #include "report/run_tables.hpp"
 
 namespace rsa::report {
 namespace {
-
-// Keeps the letters of every script, and nothing that a URL, a shell or Windows would act on.
-// A file's name has 255 bytes for all its `parts`, and a letter may take four.
-std::string file_safe(std::string_view name, std::size_t parts) {
-  std::string safe = shortened(name, parts <= 2 ? 40 : 17);
-  for (char& c : safe) {
-    const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-    if (!plain && c != '-' && (c & 0x80) == 0) c = '_';
-  }
-  return safe;
-}
 
 std::string lead_of(const Result& result) {
   return fmt::format(
@@ -64,11 +49,11 @@ class Report {
         look_(result, held_.front(), shown_, contents.look) {}
 
   std::vector<File> make(std::string_view source) && {
-    if (writes_csv_) files_.push_back({std::string(kPairsName), pairs_csv(result_, held_)});
+    if (writes_csv_) page_.add_file(kPairsName, pairs_csv(result_, held_));
     if (writes_csv_ && !look_.groups.empty()) {
       CsvTable groups;
       tabulate_groups(result_, held_, groups);
-      files_.push_back({std::string(kGroupsName), std::move(groups.text)});
+      page_.add_file(kGroupsName, std::move(groups.text));
     }
     if (held_.size() > 1) {
       page_.section("Measures");
@@ -84,8 +69,7 @@ class Report {
     page_.table(order_table(look_));
     const std::string title =
         fmt::format("Agreement between models{}{}", source.empty() ? "" : ": ", source);
-    files_.push_back({std::string(kPageName), page_.finish(title, lead_of(result_))});
-    return std::move(files_);
+    return page_.take_files(title, lead_of(result_));
   }
 
  private:
@@ -151,7 +135,7 @@ class Report {
     if (writes_csv_) {
       CsvTable scores;
       tabulate_target(result_, buckets, scores);
-      files_.push_back({std::string(kTargetName), std::move(scores.text)});
+      page_.add_file(kTargetName, std::move(scores.text));
     }
     page_.section("Target");
     link(kTargetName, "has every model’s score and tests in every bucket.");
@@ -171,7 +155,7 @@ class Report {
 
   void add_words(const Measure& spearman) {
     const std::vector<BucketWords> buckets = analyse_words(result_);
-    if (writes_csv_) files_.push_back({std::string(kWordsName), words_csv(result_, buckets)});
+    if (writes_csv_) page_.add_file(kWordsName, words_csv(result_, buckets));
     page_.section("Words");
     page_.paragraph(
         "Two models agree on a word as far as they rank the other words of its sample alike by "
@@ -189,13 +173,7 @@ class Report {
 
   void add(const Figure& figure, const Measure& measure,
            std::initializer_list<std::string_view> subject) {
-    std::string stem(measure.name);
-    for (const std::string_view part : subject) stem += '-' + file_safe(part, subject.size());
-    std::string name = stem + ".svg";
-    for (int copy = 2; !taken_.insert(lowercase(name)).second; ++copy)
-      name = fmt::format("{}.{}.svg", stem, copy);
-    page_.figure(figure, name);
-    if (!figure.svg.empty()) files_.push_back({name, figure.svg});
+    page_.add_figure(figure, measure.name, subject);
   }
 
   const Result& result_;
@@ -204,9 +182,7 @@ class Report {
   std::vector<MeasureAnalysis> held_;
   std::vector<MeasureAnalysis> shown_;
   Look look_;
-  std::set<std::string> taken_;  // The figures' files, in lower case.
-  Page page_;
-  std::vector<File> files_;
+  ReportFiles page_;
 };
 
 }  // namespace

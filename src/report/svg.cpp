@@ -128,6 +128,13 @@ void Svg::text(Point at, std::string_view words, TextStyle style) {
   body_ += ">" + escaped(words) + "</text>\n";
 }
 
+void Svg::place(const Svg& part, Point at) {
+  const auto [left, top, right, bottom] = part.bounds_;
+  include({at.x + left, at.y + top, at.x + right, at.y + bottom});
+  body_ +=
+      fmt::format("<g transform=\"translate({:.1f} {:.1f})\">\n{}</g>\n", at.x, at.y, part.body_);
+}
+
 void Svg::heading(double x, std::string_view words) {
   text({x, bounds_.top - 12}, words, {Anchor::middle});
 }

@@ -71,6 +71,8 @@ class Svg {
   void dot(Point centre, double radius, Fill fill = {}, std::string_view tooltip = {});
   /// `at` is halfway up the letters.
   void text(Point at, std::string_view words, TextStyle style = {});
+  /// Draws `part` with its origin at `at`.
+  void place(const Svg& part, Point at);
   /// Centred on `x`, above all that is drawn so far.
   void heading(double x, std::string_view words);
 

@@ -38,12 +38,15 @@ std::vector<report::File> report_result(const ReportOptions& options, Observer& 
 std::vector<report::File> report_result(const Result& result, const ReportOptions& options,
                                         Observer& observer) {
   auto files = report::make_report(result, options.result.filename().string(), options.contents);
-  for (const report::File& file : files) {
-    refuse_input_as_output(options.out / file.name, {&options.result, 1});
-  }
-  report::write_report(files, options.out, options.force ? IfExists::replace : IfExists::refuse);
-  warn_of_other_figures(options.out, files, observer);
+  save_report(files, options.out, options.force, {&options.result, 1}, observer);
   return files;
+}
+
+void save_report(const std::vector<report::File>& files, const fs::path& folder, bool force,
+                 std::span<const fs::path> inputs, Observer& observer) {
+  for (const report::File& file : files) refuse_input_as_output(folder / file.name, inputs);
+  report::write_report(files, folder, force ? IfExists::replace : IfExists::refuse);
+  warn_of_other_figures(folder, files, observer);
 }
 
 }  // namespace rsa

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <vector>
 
 #include "report/report.hpp"
@@ -22,5 +23,9 @@ std::vector<report::File> report_result(const ReportOptions& options, Observer& 
 /// Likewise, of a result that is already read. `options.result` may then be empty.
 std::vector<report::File> report_result(const Result& result, const ReportOptions& options,
                                         Observer& observer);
+
+/// Writes any report's files to `folder`, but never over one of `inputs`.
+void save_report(const std::vector<report::File>& files, const std::filesystem::path& folder,
+                 bool force, std::span<const std::filesystem::path> inputs, Observer& observer);
 
 }  // namespace rsa

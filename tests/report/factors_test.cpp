@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "formats/tables/cases.hpp"
+#include "report/analysis/factor_csv.hpp"
 #include "report/analysis/factor_output.hpp"
 #include "support/recording_observer.hpp"
 

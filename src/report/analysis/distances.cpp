@@ -5,11 +5,20 @@
 #include <numeric>
 
 namespace rsa {
+namespace {
+
+void set_pair(Square& means, const ModelPair& pair, double mean) {
+  means.set(pair.a, pair.b, mean);
+  if (std::isnan(mean)) return;
+  for (const std::size_t model : {pair.a, pair.b}) means.set(model, model, 1);
+}
+
+}  // namespace
 
 Square mean_matrix(const Agreement& agreement, std::size_t models) {
   Square means(models);
-  for (std::size_t i = 0; i < models; ++i) means.set(i, i, 1);
-  for (const PairAgreement& pair : agreement.pairs) means.set(pair.a, pair.b, pair.mean);
+  for (std::size_t i = 0; i < models; ++i) means.set(i, i, kUndefined);
+  for (const PairAgreement& pair : agreement.pairs) set_pair(means, pair, pair.mean);
   return means;
 }
 
@@ -23,8 +32,7 @@ Square mean_matrix(std::span<const Agreement> buckets, std::size_t models) {
       sum += bucket.pairs[i].mean;
       ++count;
     }
-    const ModelPair& pair = buckets.front().pairs[i];
-    if (count > 0) means.set(pair.a, pair.b, sum / count);
+    if (count > 0) set_pair(means, buckets.front().pairs[i], sum / count);
   }
   return means;
 }

@@ -27,7 +27,7 @@ class Square {
   std::vector<double> cells_;
 };
 
-/// The pairs' means, which may be NaN, with 1 on the diagonal.
+/// The pairs' means, which may be NaN, with 1 on the diagonal for each model that has any.
 Square mean_matrix(const Agreement& agreement, std::size_t models);
 
 /// Likewise, averaged over those of the buckets in which a pair has a mean.

@@ -16,6 +16,7 @@ struct DatasetScores {
   std::string dataset;
   std::string metric;
   std::vector<double> by_model;  ///< Higher is better. NaN where a model has no score.
+  std::string task = {};
 };
 
 struct RankedDataset {

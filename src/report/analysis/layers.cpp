@@ -8,7 +8,7 @@
 #include "base/input_error.hpp"
 #include "base/option_name.hpp"
 #include "base/pairs.hpp"
-#include "formats/results/skips.hpp"
+#include "report/analysis/distances.hpp"
 #include "report/analysis/model_groups.hpp"
 
 namespace rsa {
@@ -54,13 +54,9 @@ std::vector<ModelSet> other_sets(const Result& result, std::span<const ModelSet>
 Grid layer_grid(const Result& result, const Agreement& bucket, const ModelSet& rows,
                 const ModelSet& columns) {
   Grid grid = {labels_of(result, rows), labels_of(result, columns), {}};
+  const Square means = mean_matrix(bucket, result.models.size());
   for (const std::size_t a : rows.models) {
-    for (const std::size_t b : columns.models) {
-      const bool is_skipped = skips(result.method, a, bucket.name());
-      grid.values.push_back(a != b       ? bucket.pairs[pair_place(result.models.size(), a, b)].mean
-                            : is_skipped ? kUndefined
-                                         : 1);
-    }
+    for (const std::size_t b : columns.models) grid.values.push_back(means(a, b));
   }
   return grid;
 }

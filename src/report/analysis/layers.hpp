@@ -21,7 +21,7 @@ struct Grid {
   std::vector<double> values;  ///< Row by row. They may be NaN.
 };
 
-/// Each pair's mean, and 1 for a model with itself.
+/// That part of mean_matrix().
 Grid layer_grid(const Result& result, const Agreement& bucket, const ModelSet& rows,
                 const ModelSet& columns);
 

@@ -16,7 +16,7 @@
 #include "formats/datasets/task_list.hpp"
 #include "io/output_file.hpp"
 #include "report/analysis/delimited_output.hpp"
-#include "report/analysis/factor_output.hpp"
+#include "report/analysis/factor_csv.hpp"
 #include "tasks/eval/output.hpp"
 #include "tasks/study/input_checks.hpp"
 #include "tasks/study/listed_models.hpp"
