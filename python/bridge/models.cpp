@@ -63,6 +63,16 @@ ModelSource source_in(const Message& model) {
   return source;
 }
 
+Message describe_loaded(LoadedModel model, Arrays& arrays) {
+  const std::vector<std::size_t> shape = {model.words.size(), model.columns};
+  Message loaded = {{"words", model.words}, {"shape", shape}};
+  std::visit([&](auto& numbers) { loaded["values"] = arrays.hold(std::move(numbers)); },
+             model.numbers);
+  loaded["row_starts"] = arrays.hold(std::move(model.row_starts));
+  loaded["columns"] = arrays.hold(std::move(model.number_columns));
+  return loaded;
+}
+
 GivenModels::GivenModels(const Message& models) {
   for (const Message& model : models) {
     const std::string name = printable(text_in(model["name"]));

@@ -8,11 +8,15 @@
 
 #include "bridge/message.hpp"
 #include "formats/tables/model_list.hpp"
+#include "tasks/load.hpp"
 
 namespace rsa::python {
 
 /// Its path, if it has one, and its fields. Throws InputError.
 ModelSource source_in(const Message& model);
+
+/// As rows_in() takes it.
+Message describe_loaded(LoadedModel model, Arrays& arrays);
 
 class GivenModels {
  public:

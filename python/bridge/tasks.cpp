@@ -7,6 +7,7 @@
 #include "base/option_name.hpp"
 #include "base/wording.hpp"
 #include "bridge/counts.hpp"
+#include "bridge/extrinsic.hpp"
 #include "bridge/figures.hpp"
 #include "bridge/frame.hpp"
 #include "bridge/keywords.hpp"
@@ -86,14 +87,8 @@ Message merge_task(const Call& call) {
 Message load_task(const Call& call) {
   ReadOptions reading;
   reading.accept_row_count = call.request["accept_row_count"];
-  LoadedModel model = load_model(source_in(call.request["model"]), reading, call.observer);
-  const std::vector<std::size_t> shape = {model.words.size(), model.columns};
-  Message loaded = {{"words", model.words}, {"shape", shape}};
-  std::visit([&](auto& numbers) { loaded["values"] = call.arrays.hold(std::move(numbers)); },
-             model.numbers);
-  loaded["row_starts"] = call.arrays.hold(std::move(model.row_starts));
-  loaded["columns"] = call.arrays.hold(std::move(model.number_columns));
-  return loaded;
+  return describe_loaded(load_model(source_in(call.request["model"]), reading, call.observer),
+                         call.arrays);
 }
 
 std::vector<ModelPair> pairs_in(const Message& given, const Result& result) {
@@ -227,6 +222,12 @@ Message run_task(const Call& call) {
       {"read_items", read_items_task},
       {"check_corpus", check_corpus_task},
       {"draw_contexts", draw_contexts_task},
+      {"read_task_text", read_task_text_task},
+      {"read_task_table", read_task_table_task},
+      {"find_task_path", find_task_path_task},
+      {"open_probes", open_probes_task},
+      {"probe_rows", probe_rows_task},
+      {"write_probes", write_probes_task},
       {"release_memory", release_memory_task}};
   return tasks.at(call.request["task"])(call);
 }

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ._count import count
     from ._embed.function import embed
     from ._evaluate import evaluate
+    from ._extrinsic.function import extrinsic
     from ._factors import factors
     from ._model import Model, load
     from ._plot import plot
@@ -28,6 +29,7 @@ __all__ = [
     "count",
     "embed",
     "evaluate",
+    "extrinsic",
     "factors",
     "load",
     "open_result",
@@ -46,6 +48,7 @@ if not TYPE_CHECKING:
         "count": "_count",
         "embed": "_embed.function",
         "evaluate": "_evaluate",
+        "extrinsic": "_extrinsic.function",
         "factors": "_factors",
         "load": "_model",
         "open_result": "_study",

@@ -178,6 +178,16 @@ def describe_models(models: Models, owners: list[object]) -> list[Described]:
     return described
 
 
+def rows_in(found: Mapping[str, Any]) -> Any:
+    """What the engine has read, as an array or as CSR."""
+    if not len(found["row_starts"]):
+        return found["values"].reshape(found["shape"])
+    from scipy.sparse import csr_array
+
+    parts = found["values"], found["columns"], found["row_starts"]
+    return csr_array(parts, tuple(found["shape"]))
+
+
 def loaded(model: Model, accept_row_count: bool = False) -> Model:
     """The model itself, if it is in memory."""
     if not model._is_file:
@@ -185,14 +195,7 @@ def loaded(model: Model, accept_row_count: bool = False) -> Model:
     described = next(model._describe("", []))
     described["fields"].pop("center", None)  # The rows stay as stored, as under a geometry.
     found = run("load", model=described, accept_row_count=accept_row_count)
-    if len(found["row_starts"]):
-        from scipy.sparse import csr_array
-
-        parts = found["values"], found["columns"], found["row_starts"]
-        rows = csr_array(parts, tuple(found["shape"]))
-    else:
-        rows = found["values"].reshape(found["shape"])
-    return Model(rows, found["words"], model.geometry, **model._kept)
+    return Model(rows_in(found), found["words"], model.geometry, **model._kept)
 
 
 def load(

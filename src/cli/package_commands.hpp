@@ -16,6 +16,7 @@ struct PackageCommand {
 
 inline constexpr std::array kPackageCommands{
     PackageCommand{"embed", "Make a model of each layer of a transformer"},
+    PackageCommand{"extrinsic", "Score models by classifiers trained on their vectors"},
 };
 
 /// Replaces this process with the package's command, found on the PATH. `arguments` start with the

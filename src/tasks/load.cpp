@@ -12,13 +12,8 @@ namespace {
 
 class Loader {
  public:
-  Loader(Model& model, Geometry geometry, Observer& observer)
-      : model_(model), geometry_(geometry), observer_(observer) {
-    for (Row row = 0; row < model.rows(); ++row) {
-      if (!model.word(row).empty()) rows_.push_back(row);
-    }
-    model.select(rows_);
-  }
+  Loader(const Model& model, std::span<const Row> rows, Geometry geometry, Observer& observer)
+      : model_(model), rows_(rows), geometry_(geometry), observer_(observer) {}
 
   template <class Number>
   LoadedModel load() const {
@@ -47,7 +42,7 @@ class Loader {
     StageProgress progress(observer_, "reading vectors", blocks);
     parallel_for(blocks, [&](std::size_t block) {
       stop_if_asked(observer_);
-      const auto rest = std::span(rows_).subspan(block * at_once);
+      const auto rest = rows_.subspan(block * at_once);
       read(block * at_once, rest.first(std::min(at_once, rest.size())));
       progress.step();
     });
@@ -81,12 +76,18 @@ class Loader {
   }
 
   const Model& model_;
+  std::span<const Row> rows_;
   Geometry geometry_;
   Observer& observer_;
-  std::vector<Row> rows_;
 };
 
 }  // namespace
+
+LoadedModel load_rows(const Model& model, std::span<const Row> rows, Geometry geometry,
+                      Observer& observer) {
+  const Loader loader(model, rows, geometry, observer);
+  return model.precision() == Precision::float32 ? loader.load<float>() : loader.load<double>();
+}
 
 LoadedModel load_model(const ModelSource& source, const ReadOptions& reading, Observer& observer) {
   LoadedModel loaded;
@@ -94,9 +95,12 @@ LoadedModel load_model(const ModelSource& source, const ReadOptions& reading, Ob
     const std::unique_ptr<Model> model = open_model(source, reading);
     for (const std::string& note : model->notes()) observer.note(note);
     for (const std::string& warning : model->warnings()) observer.warning(warning);
-    const Loader loader(*model, source.geometry, observer);
-    loaded =
-        model->precision() == Precision::float32 ? loader.load<float>() : loader.load<double>();
+    std::vector<Row> rows;
+    for (Row row = 0; row < model->rows(); ++row) {
+      if (!model->word(row).empty()) rows.push_back(row);
+    }
+    model->select(rows);
+    loaded = load_rows(*model, rows, source.geometry, observer);
   });
   return loaded;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -23,5 +24,9 @@ struct LoadedModel {
 
 /// A given matrix comes as a whole square, with the sign that its file has. Throws InputError.
 LoadedModel load_model(const ModelSource& source, const ReadOptions& reading, Observer& observer);
+
+/// Likewise for some selected rows of an open model, which may repeat.
+LoadedModel load_rows(const Model& model, std::span<const Row> rows, Geometry geometry,
+                      Observer& observer);
 
 }  // namespace rsa

@@ -6,13 +6,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import rsa_gpu
 
 
-def test_each_option_is_a_keyword(command):
-    assert "embed" in command("--help")
-    flags = set(re.findall(r"^  --([a-z-]+)", command("embed", "--help"), re.MULTILINE))
-    keywords = inspect.signature(rsa_gpu.embed).parameters.keys() - {"model"}
+@pytest.mark.parametrize("name", ["embed", "extrinsic"])
+def test_each_option_is_a_keyword(command, name):
+    assert name in command("--help")
+    flags = set(re.findall(r"^  --([a-z-]+)", command(name, "--help"), re.MULTILINE))
+    keywords = inspect.signature(getattr(rsa_gpu, name)).parameters.keys() - {"model", "lists"}
     assert flags - {"version"} == {keyword.replace("_", "-") for keyword in keywords}
 
 

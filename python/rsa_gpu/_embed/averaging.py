@@ -3,8 +3,7 @@
 import logging
 import os
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 import numpy as np
 import torch
@@ -21,16 +20,6 @@ _SAVE_SECONDS = 10.0
 _WORK_PER_SAVE = 30  # Large sums are saved less often, so that this costs a thirtieth at most.
 
 _log = logging.getLogger("rsa_gpu")
-
-
-@contextmanager
-def using_threads(threads: int | None) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(int(threads or before))
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
 
 
 def _check_memory(size: int) -> None:

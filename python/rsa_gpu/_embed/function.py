@@ -129,7 +129,8 @@ def _vectors(
 ) -> tuple[dict[str, NDArray[np.float32]], dict[str, Any]]:
     """By layer, and how they were made."""
     with needs_extra("embed"):  # These take seconds to import, so the quick checks come first.
-        from .averaging import Averaging, using_threads
+        from .._torch import using_threads
+        from .averaging import Averaging
         from .network import Network
 
     with using_threads(keywords["threads"]):

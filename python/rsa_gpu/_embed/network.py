@@ -11,7 +11,8 @@ import transformers
 from .._job import warn
 from .._options import option
 from .._progress import is_watched
-from .loading import chosen_device, load, weights_in_use
+from .._torch import chosen_device
+from .loading import load, weights_in_use
 from .passages import Batch, Frame
 from .tokenizer import Tokenizer
 

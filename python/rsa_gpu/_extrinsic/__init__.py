@@ -1,0 +1,1 @@
+"""Scores frozen vectors by the classifiers that can be trained on them."""
