@@ -39,13 +39,17 @@ class WindowRegression:
         classes = len(self.classes_)
         slopes = weights[:-classes].astype(np.float32).reshape(vectors.shape[1], -1)
         logits = picks @ (vectors @ slopes).reshape(-1, classes)
-        logits += weights[-classes:].astype(np.float32)
+        of_mean = (self._mean @ slopes).reshape(-1, classes).sum(axis=0)
+        logits += (weights[-classes:] - of_mean).astype(np.float32)
         return logits
 
     def fit(self, windows: Integers, labels: Integers) -> Self:
         """Starts from the last fit's weights."""
         self.classes_, labels = np.unique(labels, return_inverse=True)
         vectors, picks = self._factors(windows)
+        # The bias is free, so centring moves no optimum. It more than halves the steps.
+        uses = picks.sum(axis=0).reshape(vectors.shape[0], -1).sum(axis=1)
+        self._mean = vectors.T @ uses / windows.size
         classes, items = len(self.classes_), np.arange(len(labels))
         # scikit-learn has one weight for two classes: the difference of the two here.
         penalty = (2 if classes == 2 else 1) / self.C
@@ -62,7 +66,9 @@ class WindowRegression:
             slopes = weights[:-classes]
             loss += np.log(totals).sum(dtype=float) + penalty / 2 * slopes @ slopes
             by_slope = vectors.T @ (picks.T @ errors).reshape(vectors.shape[0], -1)
-            gradient = by_slope.ravel() + penalty * slopes, errors.sum(axis=0, dtype=float)
+            by_bias = errors.sum(axis=0, dtype=float)
+            by_slope -= np.outer(self._mean, np.tile(by_bias, windows.shape[1]))
+            gradient = by_slope.ravel() + penalty * slopes, by_bias
             return loss / len(items), np.concatenate(gradient) / len(items)
 
         if self._weights is None:
