@@ -14,6 +14,7 @@
 #include "bridge/models.hpp"
 #include "bridge/results.hpp"
 #include "bridge/texts.hpp"
+#include "bridge/training.hpp"
 #include "cli/eval_options.hpp"
 #include "cli/factor_options.hpp"
 #include "cli/report_options.hpp"
@@ -228,6 +229,7 @@ Message run_task(const Call& call) {
       {"open_probes", open_probes_task},
       {"probe_rows", probe_rows_task},
       {"write_probes", write_probes_task},
+      {"survey_corpus", survey_corpus_task},
       {"release_memory", release_memory_task}};
   return tasks.at(call.request["task"])(call);
 }

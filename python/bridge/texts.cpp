@@ -10,7 +10,6 @@
 #include "tasks/plan/own_buckets.hpp"
 
 namespace rsa::python {
-namespace {
 
 CorpusOptions corpus_in(const Message& request) {
   CorpusOptions options;
@@ -20,8 +19,6 @@ CorpusOptions corpus_in(const Message& request) {
   }
   return options;
 }
-
-}  // namespace
 
 Message read_words_task(const Call& call) {
   return read_word_list(text_in(call.request["path"]), WordCase::keep);

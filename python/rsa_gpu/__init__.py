@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ._model import Model, load
     from ._plot import plot
     from ._study import compare, open_result, release_memory, study
+    from ._train.function import train
 
     __version__: str
 
@@ -38,6 +39,7 @@ __all__ = [
     "report",
     "study",
     "summary",
+    "train",
 ]
 
 if not TYPE_CHECKING:
@@ -57,6 +59,7 @@ if not TYPE_CHECKING:
         "report": "_analysis",
         "study": "_study",
         "summary": "_analysis",
+        "train": "_train.function",
         "__version__": "_library",
     }
 

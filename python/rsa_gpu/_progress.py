@@ -45,10 +45,10 @@ class Progress:
 
     def _note(self, done: int, total: int) -> None:
         """As the command logs: each tenth of the work or ten minutes, but ten seconds apart."""
-        now, share = time.monotonic(), done / max(total, 1)
+        now, share = time.monotonic(), done / total if total else 0
         silence, gain = now - self._noted[0], abs(share - self._noted[1])
         if silence >= 600 or (silence >= 10 and gain >= 0.1):
-            _log.info("%s: %d/%d after %.0f s", self._stage, done, total, now - self._start)
+            _log.info("%s: %d/%s after %.0f s", self._stage, done, total or "?", now - self._start)
             self._noted = now, share
 
     def _close(self) -> None:

@@ -17,6 +17,7 @@ struct PackageCommand {
 inline constexpr std::array kPackageCommands{
     PackageCommand{"embed", "Make a model of each layer of a transformer"},
     PackageCommand{"extrinsic", "Score models by classifiers trained on their vectors"},
+    PackageCommand{"train", "Train the paper's static models on a corpus"},
 };
 
 /// Replaces this process with the package's command, found on the PATH. `arguments` start with the

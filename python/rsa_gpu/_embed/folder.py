@@ -1,18 +1,18 @@
 """The output, which appears whole, and the work towards it in OUT.partial."""
 
-import fcntl
 import json
 import os
 import shutil
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._files import durable, locked
 from .._job import warn
 from .._options import PathLike, option
 
@@ -20,14 +20,6 @@ FORMAT = 1
 _RECORD = "embed.json"
 # The list takes its words from JSON: as a line, "room 101" would pass for a word with its count.
 _VOCABULARY = "words.json"
-
-
-@contextmanager
-def _durable(path: Path) -> Iterator[IO[bytes]]:
-    with path.open("wb") as file:
-        yield file
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _json(value: object) -> str:
@@ -66,29 +58,12 @@ class Folder:
 
     def __enter__(self) -> Self:
         self.stored = self._stored_record()
-        try:
-            self._work.mkdir(parents=True, exist_ok=True)
-            self._lock = (self._work / "lock").open("w")
-        except OSError as error:
-            raise ValueError(
-                f"cannot write {self._work}: {error.strerror}\n  give another {option('out')}"
-            ) from None
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            self._lock.close()
-            raise ValueError(
-                f"another run is writing {self._name}\n  wait, or give another {option('out')}"
-            ) from None
-        except OSError:
-            pass  # Some clusters' file systems have no locks.
+        self._lock = ExitStack()
+        self._lock.enter_context(locked(self._work, self._name))
         return self
 
     def __exit__(self, *_: object) -> None:
-        (self._work / "lock").unlink(missing_ok=True)
         self._lock.close()
-        with suppress(OSError):
-            self._work.rmdir()
 
     def _stored_record(self) -> dict[str, Any] | None:
         if not self._path.exists() or self._path.is_dir() and not os.listdir(self._path):
@@ -163,7 +138,7 @@ class Folder:
     def save_sums(self, done: int, sums: NDArray[np.float32]) -> None:
         fresh = self._work / "sums.new"
         try:
-            with _durable(fresh) as file:
+            with durable(fresh) as file:
                 np.savez(file, fingerprint=self.fingerprint, done=done, sums=sums)
             fresh.replace(self._sums)
         finally:
@@ -175,7 +150,7 @@ class Folder:
             shutil.rmtree(left, ignore_errors=True)
         fresh.mkdir()
         for name, vectors in layers.items():
-            with _durable(fresh / f"{name}.npy") as file:
+            with durable(fresh / f"{name}.npy") as file:
                 np.save(file, np.ascontiguousarray(vectors))
         words = list(record["contexts"])
         texts = {
@@ -185,7 +160,7 @@ class Folder:
             _RECORD: _json(record),
         }
         for name, text in texts.items():
-            with _durable(fresh / name) as file:
+            with durable(fresh / name) as file:
                 file.write(f"{text}\n".encode(errors="backslashreplace"))
         if self.stored:
             self.check_replaceable()
