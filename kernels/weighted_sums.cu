@@ -30,12 +30,11 @@ __device__ std::int32_t product_of(std::int32_t rank, std::uint32_t weight) {
 struct Share {
   std::int32_t ranks[4][4] = {};  // [cell, replicate]
 
-  // `line` is null past the last model.
-  __device__ void load(const int4* line, std::uint32_t first_cell, std::uint32_t cells) {
+  // Every eighth cell from `first` on, of the `left` that there are. The rest are 0.
+  __device__ void load(const int4* first, int left) {
 #pragma unroll
-    for (std::uint32_t i = 0; i < 4; ++i) {
-      const std::uint32_t cell = first_cell + 8 * i;
-      const int4 four = line != nullptr && cell < cells ? __ldg(line + 2 * cell) : int4{};
+    for (int i = 0; i < 4; ++i) {
+      const int4 four = 8 * i < left ? __ldg(first + 16 * i) : int4{};
       ranks[i][0] = four.x;
       ranks[i][1] = four.y;
       ranks[i][2] = four.z;
@@ -44,10 +43,10 @@ struct Share {
   }
 
   template <bool kBeyond>
-  __device__ void weigh(const uint2* weights, std::uint32_t first_cell, std::uint32_t cells) {
+  __device__ void weigh(const uint2* first, int left) {
 #pragma unroll
-    for (std::uint32_t i = 0; i < 4; ++i) {
-      const uint2 four = __ldg(weights + 2 * min(first_cell + 8 * i, cells - 1));
+    for (int i = 0; i < 4; ++i) {
+      const uint2 four = 8 * i < left ? __ldg(first + 16 * i) : uint2{};
 #pragma unroll
       for (int r = 0; r < 4; ++r) {
         const std::uint32_t weight = (r < 2 ? four.x : four.y) >> 16 * (r % 2) & 0xFFFF;
@@ -91,9 +90,9 @@ __global__ void __launch_bounds__(kThreads, 2)
   std::uint32_t tile_a = blockIdx.x;
   std::uint32_t tile_b = 0;
   while (tile_a > tile_b) tile_a -= ++tile_b;
-  const auto line_in = [&](std::uint32_t tile) -> const int4* {
-    const std::uint32_t model = tile * kModels + threadIdx.x / 16;
-    if (model >= models) return nullptr;
+  // The last model fills its tile, and those sums are dropped.
+  const auto line_in = [&](std::uint32_t tile) {
+    const std::uint32_t model = min(tile * kModels + threadIdx.x / 16, models - 1);
     return reinterpret_cast<const int4*>(weighted.ranks) +
            (std::size_t{blockIdx.z} * models + model) * cells * 2 + threadIdx.x % 2;
   };
@@ -105,12 +104,13 @@ __global__ void __launch_bounds__(kThreads, 2)
   std::int32_t sums[kPowers][2][4] = {};
   const std::uint32_t end = min((blockIdx.y + 1) * block_cells, cells);
   for (std::uint32_t step = blockIdx.y * block_cells; step < end; step += kLanes) {
-    const std::uint32_t first_cell = step + threadIdx.x / 2 % 8;
+    const std::uint32_t cell = step + threadIdx.x / 2 % 8;
+    const int left = static_cast<int>(cells) - static_cast<int>(cell);
     Share plain;
-    plain.load(line_b, first_cell, cells);
+    plain.load(line_b + 2 * cell, left);
     Share heavy = plain;
-    if (tile_a != tile_b) heavy.load(line_a, first_cell, cells);
-    heavy.weigh<kBeyond>(weights, first_cell, cells);
+    if (tile_a != tile_b) heavy.load(line_a + 2 * cell, left);
+    heavy.weigh<kBeyond>(weights + 2 * cell, left);
     __syncthreads();  // The last step may still be read.
     heavy.deal(of_a);
     plain.deal(of_b);

@@ -79,6 +79,17 @@ TEST_F(ModelFields, TheSummaryTellsOfAPartialModelsWords) {
             nlohmann::json({{"m2", 1.0 / 3}}));
 }
 
+TEST_F(ModelFields, ANominalPGoesByThePairsWords) {
+  // Of three words, two of the three cells swap places: rho is 0.5, significant only of more.
+  folder.write("m0.vec", "a 1 0\nb 9 1\nc 1 1\nd 2 7\ne 3 5\nf 1 8\ng 7 5\n");
+  folder.write("m1.vec", "a 1 0\nb 2 1\nc 1 1\n");
+  folder.write("list.txt", "m0.vec\nm1.vec,partial=yes\n");
+  folder.write("pairs.txt", "m0,m1\n");
+  ASSERT_EQ(run("--models list.txt --device cpu --sample-size all"), 0) << err;
+  ASSERT_EQ(run("summary rsa.h5 --pairs pairs.txt"), 0) << err;
+  EXPECT_EQ(out, "m0\tm1\t0.5\tall\t1\n");
+}
+
 TEST_F(ModelFields, GroupsAreSummarisedWithinAndBetween) {
   folder.write("list.txt", "path,group\nm0.vec,x\nm1.vec,y\nm2.vec,x\nm3.vec,\n");
   ASSERT_EQ(run(small), 0) << err;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/utf8.hpp"
+#include "formats/results/coverage.hpp"
 #include "io/formula_cell.hpp"
 
 namespace rsa {
@@ -63,10 +64,15 @@ std::string chosen_pairs_tsv(const Result& result, const Measure& measure,
                          text_cell(result.models[pair.b], '\t'), summarise(series).mean,
                          text_cell(bucket.samples.bucket, '\t'));
       if (measure.is_spearman()) {
-        const std::size_t cells = pair_count(bucket.samples.sample_size);
-        tsv += fmt::format("\t{}", std::ranges::count_if(series, [&](double rho) {
-                             return nominal_p(rho, cells) > kSignificanceLevel;
-                           }));
+        std::vector<double> words = series_of(pair, values_in(bucket, kWordsUsedName), models);
+        words.resize(series.size(), static_cast<double>(bucket.samples.sample_size));
+        std::size_t doubtful = 0;
+        for (std::size_t i = 0; i < series.size(); ++i) {
+          if (!(words[i] <= kMostPoolWords)) continue;  // NaN for a model that skips the bucket.
+          const std::size_t cells = pair_count(static_cast<std::size_t>(words[i]));
+          doubtful += nominal_p(series[i], cells) > kSignificanceLevel ? 1 : 0;
+        }
+        tsv += fmt::format("\t{}", doubtful);
         const TestSummary mantel = summarise_tests(series_of(pair, bucket.spearman_p, models));
         if (!bucket.spearman_p.empty())
           tsv += fmt::format("\t{}", mantel.tests - mantel.significant);
