@@ -26,7 +26,9 @@ Message read_words_task(const Call& call) {
 
 Message result_words_task(const Call& call) {
   const Result result = result_in(call.request["result"]);
-  return {{"words", result.words}, {"lowercase", result.provenance.lowercase}};
+  return {{"words", result.words},
+          {"shared_words", result.shared_words},
+          {"lowercase", result.provenance.lowercase}};
 }
 
 Message read_items_task(const Call& call) {

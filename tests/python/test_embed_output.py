@@ -48,6 +48,51 @@ def passes(monkeypatch):
     return pooled
 
 
+def test_the_command_adds_layers_to_a_study(command, rng):
+    words = [*WORDS, "ibis"]
+    for name in "ab":
+        rows = (f"{w.upper()} {' '.join(map(str, rng.standard_normal(4)))}\n" for w in words)
+        Path(f"{name}.vec").write_text("".join(rows), "utf-8")
+    Path("list.txt").write_text("a.vec,group=static\nb.vec,group=static\n")
+    before = rsa_gpu.study("list.txt", sample_size="all", lowercase=True, out="rsa.h5")
+
+    said = command(
+        "embed", "net", "--corpus", "corpus.txt", "--words-from", "rsa.h5", "--out", "bert"
+    )
+    assert said == "bert/list.txt lists bert.F4, bert.L4, bert.L, of 7 rows each\n"
+    assert set(os.listdir("bert")) == FILES and not Path("bert.partial").exists()
+    command(
+        *["--models", "list.txt", "bert/list.txt", "--samples-from", "rsa.h5", "--lowercase"],
+        *["--out", "layers.h5"],
+    )
+    after = rsa_gpu.open_result("layers.h5")["all"]
+    assert list(after.model_a) == ["a", "b", "bert.F4", "bert.L4", "bert.L"]
+    assert after.spearman[0, 0, 1] == before["all"].spearman[0, 0, 1]
+    assert after.words_used[0, 0, 2] == 7
+    with pytest.warns(UserWarning, match="partial model"):
+        groups = rsa_gpu.summary("layers.h5", groups=True)
+    assert list(groups.group_a + " " + groups.group_b) == [
+        "static static",
+        "static bert",
+        "bert bert",
+    ]
+
+    with pytest.warns(UserWarning, match="ibis"):
+        layers = rsa_gpu.embed("net", "corpus.txt", words_from=before, name="bert")
+    models = {"a": "a.vec", "b": "b.vec"} | layers
+    in_memory = rsa_gpu.study(models, samples_from="rsa.h5", lowercase=True)["all"]
+    np.testing.assert_array_equal(in_memory.spearman, after.spearman)
+
+
+@pytest.mark.parametrize(("size", "is_partial"), [(7, False), (4, True)])
+def test_layers_leave_a_study_its_pool(rng, size, is_partial):
+    static = {name: rsa_gpu.Model(rng.standard_normal((7, 3)), WORDS) for name in "ab"}
+    rsa_gpu.study(static, samples=1, sample_size=size, out="rsa.h5")
+    layers = embed(words=None, words_from="rsa.h5")
+    assert layers["out.L"].partial == is_partial == (b"partial=yes" in contents()["list.txt"])
+    assert rsa_gpu.study(static | layers, samples_from="rsa.h5").attrs["shared_words"] == 7
+
+
 def test_the_folder_holds_the_vectors_and_how_they_were_made():
     found = embed(words="wanted.txt", seed=3, contexts=2)
     record = json.loads(Path("out/embed.json").read_bytes())

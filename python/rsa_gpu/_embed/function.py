@@ -106,7 +106,9 @@ def embed(
         vectors, record = _vectors(recipe, texts, folder, keywords)
 
         names = {layer: f"{group}.{layer}" for layer in vectors}
-        fields = {"group": group, "center": center}
+        # The layers must not cost a study any of its words, whether those were drawn or not.
+        is_partial = len(record["contexts"]) < texts.words_of_study
+        fields = {"group": group, "center": center, "partial": "yes" if is_partial else None}
         record["list"] = list_lines(names, {key: value for key, value in fields.items() if value})
         if folder and (force or not folder.stored or folder.stored["list"] != record["list"]):
             folder.write(vectors, record)
@@ -116,7 +118,7 @@ def embed(
     models = Layers(
         (
             names[layer],
-            Model(rows, record["contexts"], center=center, group=group),
+            Model(rows, record["contexts"], center=center, group=group, partial=is_partial),
         )
         for layer, rows in vectors.items()
     )

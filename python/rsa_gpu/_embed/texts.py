@@ -61,12 +61,14 @@ class Texts:
         self._recipe = recipe
         self.lowercase = bool(keywords["lowercase"])
         self.min_count = int(keywords["min_count"] or 1)
+        self.words_of_study = 0  # That its models share, with `words_from`.
         wanted = []
         if keywords["words_from"] is not None:
             owners: list[object] = []
             result = describe_result(keywords["words_from"], owners)
             study = run("result_words", borrowed=owners, result=result)
             wanted, self.lowercase = study["words"], self.lowercase or study["lowercase"]
+            self.words_of_study = max(study["shared_words"], len(wanted))
         elif keywords[name := f"{recipe.unit}s"] is not None:
             wanted = _listed(name, keywords[name])
         self._wanted = _distinct(
