@@ -1,6 +1,7 @@
 """The folder that embed writes: in a study, run again, and after a stop or a kill."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
