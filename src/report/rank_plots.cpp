@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "io/numbers.hpp"
 #include "report/box_rows.hpp"
@@ -42,8 +43,8 @@ Figure panels_of(const FactorAnalysis& overall, const Factor& factor,
                  std::span<const std::pair<std::string, const FactorAnalysis*>> panels) {
   constexpr std::size_t kPanelsInRow = 3;
   const std::vector<BoxRow> all = ranks_by_level(overall, factor);
-  std::vector<std::size_t> order;
-  for (std::size_t level = 0; level < all.size(); ++level) order.push_back(level);
+  std::vector<std::size_t> order(all.size());
+  std::iota(order.begin(), order.end(), 0);
   // Numbers keep their own order.
   if (!std::ranges::all_of(factor.levels, is_number)) {
     std::ranges::stable_sort(order, {}, [&](std::size_t level) {
