@@ -157,7 +157,7 @@ def _figure_size(data: Data) -> tuple[float, float]:
     if "values" not in data:
         return (6.4, 4.8) if len(names) <= 12 else (8, 7)
     side = float(np.clip(0.28 * max(data["values"].shape), 3, 8 if "tree" in data else 5.6))
-    return (1.5 if "tree" in data else 1.1) * side + room + 1.4, side + 0.7 * room + 1.1
+    return (1.5 if data.get("branches") else 1.1) * side + room + 1.7, side + 0.7 * room + 1.1
 
 
 def plot(

@@ -89,8 +89,8 @@ Figure curve_plot(const Curves& curves, Interval range, const Measure& measure,
   const std::string title = bucket_title(bucket);
   svg.heading(width / 2, title);
   return {svg.finish(title),
-          fmt::format("How far each model along “{}” agrees with what a line names.{}{}{}",
-                      curves.layers.title, has_bars ? " Bars are 95% intervals." : "",
+          fmt::format("Each layer’s agreement with the model or group named at a line’s end.{}{}{}",
+                      has_bars ? " Bars are 95% intervals." : "",
                       has_ceiling ? kCeilingCaption : "", missing)};
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/wording.hpp"
 #include "report/analysis/factor_csv.hpp"
 #include "report/analysis/factor_json.hpp"
@@ -38,9 +36,7 @@ std::vector<File> make_factor_report(const FactorStudy& study,
   ReportFiles page;
   page.section("Factors");
   if (!all.left_out.empty()) page.caution(left_out_sentence(all));
-  SummaryTable effects = effects_table(all);
-  std::ranges::replace(effects.note, '\n', ' ');
-  page.table(effects);
+  page.table(effects_table(all));
   for (std::size_t i = 0; i < all.effects.size(); ++i)
     page.add_figure(factor_plot(all, i), "ranks", {all.effects[i].factor.name});
   for (const FactorEffect& effect : all.effects) {

@@ -38,7 +38,9 @@ std::string anchor(std::string_view file) {
   return fmt::format(R"(<a href="{0}">{0}</a>)", escaped(file));
 }
 
-std::string note(std::string_view text) {
+// A table's note may be broken into lines for a terminal.
+std::string note(std::string text) {
+  std::ranges::replace(text, '\n', ' ');
   return fmt::format("<p class=\"note\">{}</p>\n", escaped(text));
 }
 

@@ -190,6 +190,7 @@ TEST_F(FactorTask, WritesAPageOnWhichNamesStayText) {
               IsSupersetOf({"type: &lt;a&gt;", "mean rank 4.7, n = 30"}));
   EXPECT_THAT(texts_of(text_of(files, "datasets.svg")), IsSupersetOf({"1.00", "−1.00"}));
   EXPECT_THAT(files.back().text, Not(HasSubstr("<a>")));
+  EXPECT_THAT(files.back().text, HasSubstr("the evidence. Tests by model"));
   EXPECT_THAT(text_of(files, "tests.csv"), HasSubstr("\nrank,,'=rho,m0,set0,"));
 
   options.out = folder.path();
