@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "formats/results/bucket_values.hpp"
+
 namespace rsa {
 namespace {
 
@@ -53,11 +55,16 @@ void write_model_labels(const Result& result, GroupWriter& root) {
     if (method.partial[model]) add(model, "yes");
   }
   write("model_partial");
+  if (!has_other_geometry(method)) return;
+  for (std::size_t model = 0; model < method.geometries.size(); ++model)
+    add(model, method.geometries[model]);
+  write("model_geometries");
 }
 
 void read_model_labels(const GroupSource& root, Result& result) {
   const auto assign = [](std::string& label, const std::string& value) { label = value; };
   read_labels(root, "model_groups", result.models, result.groups, {}, assign);
+  read_labels(root, "model_geometries", result.models, result.method.geometries, {}, assign);
   read_labels(root, "model_centers", result.models, result.method.centers, std::string(kNotCentred),
               assign);
   read_labels(root, "model_skips", result.models, result.method.skipped, {},

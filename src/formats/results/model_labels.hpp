@@ -1,6 +1,6 @@
 #pragma once
 
-// The groups, centring and skipped buckets of a result's models. Each is an attribute of lines
+// The fields that a list gave a result's models, such as groups. Each is an attribute of lines
 // "MODEL<tab>VALUE", which stay right if a user drops or reorders models.
 
 #include "formats/results/groups.hpp"

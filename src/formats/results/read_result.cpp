@@ -122,10 +122,13 @@ Method read_method(const GroupSource& root, const GroupSource& bucket,
   if (bucket.has_dataset("spearman_se")) method.bootstrap = root.whole_attribute("bootstrap");
   if (bucket.has_dataset("spearman_partial")) method.control = root.text_attribute("control");
   const std::size_t models = bucket.shape("model_a", 1).front();
-  method.geometries = root.has_attribute("geometries")
-                          ? root.texts_attribute("geometries")
-                          : std::vector(models, std::string(to_string(Geometry::cosine)));
-  require(method.geometries.size() == models, "'geometries' does not have one for each model");
+  if (root.has_attribute("geometries")) {
+    method.geometries = root.texts_attribute("geometries");
+    // Labels put a selection of the models right.
+    require(method.geometries.size() == models || root.has_attribute("model_geometries"),
+            "'geometries' does not have one for each model");
+  }
+  method.geometries.resize(models, std::string(to_string(Geometry::cosine)));
   return method;
 }
 
