@@ -9,6 +9,7 @@
 #include "compare/stage_times.hpp"
 #include "report/analysis/model_groups.hpp"
 #include "report/analysis/summary_tables.hpp"
+#include "report/analysis/target_tables.hpp"
 #include "rsa/study.hpp"
 
 namespace rsa::cli {
@@ -23,6 +24,11 @@ std::string closing_tables(const Result& result) {
     if (!table.has_rows()) continue;
     if (!text.empty()) text += '\n';
     text += fmt::format("{}:\n{}\n", table.title, text_table(table.alignment, table.cells));
+  }
+  for (const TargetAnalysis& bucket : analyse_target(result)) {
+    const SummaryTable table = target_table(result, bucket);
+    text += fmt::format("\n{}:\n{}\n{}\n", table.title, text_table(table.alignment, table.cells),
+                        table.note);
   }
   return text;
 }

@@ -182,10 +182,10 @@ TEST_F(FurtherMeasures, StoresEachUnderItsNameWithLabelledAxes) {
                                                  "spearman_partial", "spearman_p"));
   const Result stored = read_result(result);
   EXPECT_EQ(content_of(stored), content_of(found));
-  EXPECT_THAT(stored.method,
-              testing::FieldsAre(found.method.measures, 3, 19, true, "frequency",
-                                 ElementsAre("cosine", "cosine", "euclidean"), testing::IsEmpty(),
-                                 testing::IsEmpty(), 0, "", testing::IsEmpty()));
+  EXPECT_THAT(stored.method, testing::FieldsAre(found.method.measures, 3, 19, true, "frequency",
+                                                ElementsAre("cosine", "cosine", "euclidean"),
+                                                testing::IsEmpty(), testing::IsEmpty(), 0, "",
+                                                testing::IsEmpty(), testing::IsEmpty()));
 
   const ResultReader file(result);
   const Words words = words_of(found, 2);
@@ -357,10 +357,10 @@ TEST_F(FurtherMeasures, OpensTheirFilesOfFormat1) {
            fs::copy_options::recursive | fs::copy_options::overwrite_existing);
   const fs::path old = folder.path() / "measures";
   const Result stored = read_result(old / "result.h5");
-  EXPECT_THAT(stored.method,
-              testing::FieldsAre(testing::SizeIs(7), 2, 19, true, "frequency",
-                                 ElementsAre("cosine", "cosine", "euclidean"), testing::IsEmpty(),
-                                 testing::IsEmpty(), 0, "", testing::IsEmpty()));
+  EXPECT_THAT(stored.method, testing::FieldsAre(testing::SizeIs(7), 2, 19, true, "frequency",
+                                                ElementsAre("cosine", "cosine", "euclidean"),
+                                                testing::IsEmpty(), testing::IsEmpty(), 0, "",
+                                                testing::IsEmpty(), testing::IsEmpty()));
   EXPECT_EQ(stored.buckets.at(0).kendall, ResultReader(old / "result.h5").numbers("all/kendall"));
   EXPECT_EQ(content_of(merge_shards(std::array{old / "shard-0.h5", old / "shard-1.h5"}, heard)),
             content_of(stored));

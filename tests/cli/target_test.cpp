@@ -193,6 +193,20 @@ TEST_F(Target, HasNoScoreForAModelThatSkipsTheBucket) {
   EXPECT_EQ(found["pairs"][2]["p_fdr"], all["pairs"][2]["p"]);
 }
 
+TEST_F(Target, TestsAPartialModelByTheWordsThatItHas) {
+  SmallModel few = related_models(1, 300)[0];
+  few.words.resize(8);
+  folder.write("m0.vec", few.text());
+  list("partial=yes");
+  const json found = scores(
+      "--models list.txt --device cpu --bucket few=rank:1-40 --sample-size all --target m2 "
+      "--bootstrap 50",
+      "few")["models"];
+  EXPECT_EQ(found["m0"]["df"], 7);
+  EXPECT_EQ(found["m5"]["df"], 39);
+  EXPECT_GT(found["m0"]["se"], found["m5"]["se"]);
+}
+
 TEST_F(Target, IsSummarisedAsTextAndAsCsv) {
   folder.write("study.toml", "bootstrap = 50\ntarget = 'people'\nsamples = 1\n");
   ASSERT_EQ(run("--models list.txt --device cpu --sample-size 40 --config study.toml"), 0) << err;

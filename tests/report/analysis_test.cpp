@@ -77,6 +77,11 @@ TEST(Inference, HolmMatchesR) {
               Pointwise(testing::NanSensitiveDoubleEq(), {0.14, kUndefined, 0.05, 1.0, 0.14, 1.0}));
 }
 
+TEST(Inference, TheFalseDiscoveryRateStepsUpFromTheLargestP) {
+  EXPECT_THAT(benjamini_hochberg(std::vector{0.375, kUndefined, 0.0625, 0.75, 0.3}),
+              Pointwise(testing::NanSensitiveDoubleEq(), {0.5, kUndefined, 0.25, 0.75, 0.5}));
+}
+
 TEST(Inference, IntervalsAndQuartilesMatchSciPy) {
   const auto near = [](double low, double high) {
     return testing::FieldsAre(DoubleNear(low, 1e-12), DoubleNear(high, 1e-12));

@@ -57,9 +57,9 @@ double se_of_mean(std::vector<double> errors, const WordDraws& draws) {
 }
 
 // Of one sample of that many words, as in rsatoolbox.
-Interval bootstrap_interval(double mean, double se, std::size_t words) {
-  const auto freedom = static_cast<double>(words - 1);
-  const double margin = t_quantile(0.975, freedom) * se * std::sqrt((freedom + 1) / freedom);
+Interval bootstrap_interval(double mean, double se, double words) {
+  if (!(words > 1)) return {};
+  const double margin = t_quantile(0.975, words - 1) * se * std::sqrt(words / (words - 1));
   return {mean - margin, mean + margin};
 }
 
@@ -88,7 +88,7 @@ Agreement agreement_of(const Result& result, const BucketResult& bucket, const M
     if (!errors.empty()) {
       se = se_of_mean(series_of(pair, errors, models), draws);
       if (summary.count == 1)
-        interval = bootstrap_interval(summary.mean, *se, bucket.samples.sample_size);
+        interval = bootstrap_interval(summary.mean, *se, mean_words_used(bucket, pair, models));
     }
     agreement.pairs.push_back(
         {pair, summary, qualifiers({&pair, 1}), within(interval, range_of(measure, series)), se});
@@ -205,6 +205,12 @@ std::vector<double> series_of(ModelPair pair, const std::vector<double>& values,
     series.push_back(values[at]);
   }
   return series;
+}
+
+double mean_words_used(const BucketResult& bucket, ModelPair pair, std::size_t models) {
+  const std::vector<double>& used = values_in(bucket, "words_used");
+  return used.empty() ? static_cast<double>(bucket.samples.sample_size)
+                      : summarise(series_of(pair, used, models)).mean;
 }
 
 std::vector<std::string> cautions(const MeasureAnalysis& analysis) {

@@ -77,6 +77,9 @@ std::vector<MeasureAnalysis> choose_analyses(const std::vector<MeasureAnalysis>&
 std::vector<double> series_of(ModelPair pair, const std::vector<double>& values,
                               std::size_t models);
 
+/// Over the samples: their size, unless one of the two is partial.
+double mean_words_used(const BucketResult& bucket, ModelPair pair, std::size_t models);
+
 /// What a reader of the numbers must be told, a sentence each: overlapping samples and NaN cells.
 std::vector<std::string> cautions(const MeasureAnalysis& analysis);
 

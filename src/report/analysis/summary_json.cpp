@@ -61,11 +61,10 @@ Json target_json(const Result& result, const TargetAnalysis& bucket) {
                {"models", Json::object()},
                {"pairs", Json::array()}};
   for (const TargetScore& score : bucket.models) {
-    json["models"][result.models[score.model]] = {{"mean", score.mean},
-                                                  {"se", score.se},
-                                                  {"ci", {score.interval.low, score.interval.high}},
-                                                  {"p_zero", score.p_zero},
-                                                  {"p_ceiling", score.p_ceiling}};
+    json["models"][result.models[score.model]] = {
+        {"mean", score.mean},     {"se", score.se},
+        {"df", score.freedom},    {"ci", {score.interval.low, score.interval.high}},
+        {"p_zero", score.p_zero}, {"p_ceiling", score.p_ceiling}};
   }
   for (const TargetDifference& pair : bucket.pairs) {
     json["pairs"].push_back({{"a", result.models[pair.a]},

@@ -16,6 +16,7 @@ namespace {
 struct Varying {
   double mean = 0;
   std::array<std::vector<double>, 3> values = {};
+  double share_of_words = 1;  // Less for a partial model.
 
   std::vector<double>& of(Resampled kind) { return values.at(static_cast<std::size_t>(kind)); }
 };
@@ -42,6 +43,26 @@ Deviations deviations(const Varying& a, const Varying& b, Resampled kind) {
   return found;
 }
 
+// Student's test of a difference.
+struct Contrast {
+  double difference = kUndefined;
+  double se = kUndefined;
+  double freedom = kUndefined;
+
+  bool is_defined() const { return !std::isnan(difference + se) && freedom > 0; }
+
+  // Two-sided. Equal models have a p of 1.
+  double p() const {
+    return is_defined() ? t_two_sided(difference / std::max(se, 0x1p-26), freedom) : kUndefined;
+  }
+
+  Interval interval() const {
+    if (!is_defined()) return {};
+    const double margin = t_quantile(0.975, freedom) * se;
+    return {std::max(difference - margin, -1.0), std::min(difference + margin, 1.0)};
+  }
+};
+
 class TargetAnalyser {
  public:
   TargetAnalyser(const Result& result, const BucketResult& bucket)
@@ -53,35 +74,33 @@ class TargetAnalyser {
         draws_(word_draws(bucket.samples)) {}
 
   TargetAnalysis analyse() const {
-    TargetAnalysis found = {.bucket = &bucket_,
-                            .ceiling = {mean_ceiling(0), mean_ceiling(1)},
-                            .varies_words = varies_words(),
-                            .varies_members = members_ > 1,
-                            .freedom = freedom(),
-                            .models = {},
-                            .pairs = {}};
+    TargetAnalysis found = {
+        .bucket = &bucket_,
+        .ceiling = {mean_ceiling(0), mean_ceiling(1)},
+        .varies_words = varies_words(),
+        .varies_members = members_ > 1,
+        .freedom = freedom(static_cast<double>(is_bootstrap() ? draws_.distinct : samples_)),
+        .models = {},
+        .pairs = {}};
     const std::vector<std::size_t> scored = scored_models(result_);
     const Varying ceiling = lower_ceiling();
-    const double quantile = found.freedom > 0 ? t_quantile(0.975, found.freedom) : kUndefined;
     std::vector<Varying> scores;
     for (std::size_t i = 0; i < scored.size(); ++i) {
       const Varying& score = scores.emplace_back(score_of(scored[i], i));
-      const double se = se_of(score, {});
-      const double half_p = p_of(score.mean, se) / 2;
+      const Contrast own = contrast(score, {});
       found.models.push_back({.model = scored[i],
                               .mean = score.mean,
-                              .se = se,
-                              .interval = {std::clamp(score.mean - quantile * se, -1.0, 1.0),
-                                           std::clamp(score.mean + quantile * se, -1.0, 1.0)},
-                              .p_zero = score.mean > 0 ? half_p : 1 - half_p,
-                              .p_ceiling = p_of(score.mean - ceiling.mean, se_of(score, ceiling))});
+                              .se = own.se,
+                              .interval = own.interval(),
+                              .p_zero = score.mean > 0 ? own.p() / 2 : 1 - own.p() / 2,
+                              .p_ceiling = contrast(score, ceiling).p(),
+                              .freedom = own.freedom});
     }
     std::vector<double> p;
     for (std::size_t a = 0; a < scored.size(); ++a) {
       for (std::size_t b = a + 1; b < scored.size(); ++b) {
-        const double difference = scores[a].mean - scores[b].mean;
-        const double se = se_of(scores[a], scores[b]);
-        found.pairs.push_back({{scored[a], scored[b]}, difference, se, p_of(difference, se)});
+        const Contrast pair = contrast(scores[a], scores[b]);
+        found.pairs.push_back({{scored[a], scored[b]}, pair.difference, pair.se, pair.p()});
         p.push_back(found.pairs.back().p);
       }
     }
@@ -94,11 +113,11 @@ class TargetAnalyser {
   bool is_bootstrap() const { return shape_.replicates > 0; }
   bool varies_words() const { return is_bootstrap() || samples_ > 1; }
 
-  // One less than the fewest of the things that vary.
-  double freedom() const {
-    const std::size_t units = is_bootstrap() ? draws_.distinct : samples_;
-    if (members_ == 1) return varies_words() ? static_cast<double>(units - 1) : kUndefined;
-    return static_cast<double>((varies_words() ? std::min(units, members_) : members_) - 1);
+  // One less than the fewest of the things that vary: so many words or samples, and the members.
+  double freedom(double units) const {
+    const auto members = static_cast<double>(members_);
+    if (members_ == 1) return varies_words() ? units - 1 : kUndefined;
+    return (varies_words() ? std::min(units, members) : members) - 1;
   }
 
   double mean_ceiling(std::size_t bound) const {
@@ -155,6 +174,9 @@ class TargetAnalyser {
           .spearman[(sample * models + model) * models + result_.method.target_models[member]];
     });
     if (is_bootstrap()) take_replicates(&bucket_.target_replicates[column], shape_.scored, score);
+    score.share_of_words =
+        mean_words_used(bucket_, {model, result_.method.target_models.front()}, models) /
+        static_cast<double>(bucket_.samples.sample_size);
     return score;
   }
 
@@ -167,27 +189,36 @@ class TargetAnalyser {
     return ceiling;
   }
 
-  // Of a - b, as in rsatoolbox's dual bootstrap.
-  double se_of(const Varying& a, const Varying& b) const {
-    if (std::isnan(freedom()) || std::isnan(a.mean - b.mean)) return kUndefined;
-    const auto variance = [&](Deviations of) {
+  Contrast contrast(const Varying& a, const Varying& b) const {
+    if (std::isnan(a.mean - b.mean)) return {};
+    const Deviations by_words = deviations(a, b, Resampled::words);
+    const double share = std::min(a.share_of_words, b.share_of_words);
+    const auto words_or_samples = [&](std::size_t words) {
+      return is_bootstrap() ? std::round(share * static_cast<double>(words)) : by_words.count;
+    };
+    return {a.mean - b.mean,
+            std::sqrt(variance(a, b, by_words, words_or_samples(bucket_.samples.sample_size))),
+            freedom(words_or_samples(draws_.distinct))};
+  }
+
+  // Of a - b, as in rsatoolbox's dual bootstrap. `units` are the words of a sample, or without a
+  // bootstrap the samples.
+  double variance(const Varying& a, const Varying& b, Deviations by_words, double units) const {
+    const auto of_mean = [&](Deviations of) {
       if (of.count < 2) return kUndefined;
       return of.squares / (is_bootstrap() ? of.count - 1 : of.count * of.count);
     };
-    const Deviations by_words = deviations(a, b, Resampled::words);
-    const double units =
-        is_bootstrap() ? static_cast<double>(bucket_.samples.sample_size) : by_words.count;
-    const double words = variance(by_words);
+    const double words = of_mean(by_words);
     const double unbias_words = draws_.reuse * units / (units - 1);
-    if (members_ == 1) return std::sqrt(unbias_words * words);
+    if (members_ == 1) return unbias_words * words;
 
     const auto count = static_cast<double>(members_);
-    const double members = variance(deviations(a, b, Resampled::members));
+    const double members = of_mean(deviations(a, b, Resampled::members));
     const double unbias_members = count / (count - 1);
-    if (!varies_words()) return std::sqrt(unbias_members * members);
+    if (!varies_words()) return unbias_members * members;
 
     // What resampling both adds to resampling each. Without a bootstrap, it is what it would add.
-    const double both = variance(deviations(a, b, Resampled::both));
+    const double both = of_mean(deviations(a, b, Resampled::both));
     const double joint =
         is_bootstrap() ? both - members - words : both - members / units - words / count;
     const double of_members = unbias_members * members;
@@ -195,13 +226,7 @@ class TargetAnalyser {
     const double estimate = of_members + of_words - unbias_members * unbias_words * joint;
     if (std::isnan(estimate)) return kUndefined;
     const double most = members + draws_.reuse * (words + joint);
-    return std::sqrt(std::clamp(most, 0.0, std::max({estimate, of_members, of_words})));
-  }
-
-  // Two-sided. Equal models have a p of 1.
-  double p_of(double difference, double se) const {
-    if (std::isnan(difference) || std::isnan(se)) return kUndefined;
-    return t_two_sided(difference / std::max(se, 0x1p-26), freedom());
+    return std::clamp(most, 0.0, std::max({estimate, of_members, of_words}));
   }
 
   const Result& result_;

@@ -18,6 +18,7 @@ struct TargetScore {
   Interval interval = {};         ///< Student's, at 95%.
   double p_zero = kUndefined;     ///< One-sided.
   double p_ceiling = kUndefined;  ///< Two-sided, against the ceiling's lower bound.
+  double freedom = kUndefined;
 };
 
 /// The mean of `a` less that of `b`.
@@ -34,7 +35,7 @@ struct TargetAnalysis {
   /// What the errors generalise over. Words vary by the bootstrap, or else between samples.
   bool varies_words = false;
   bool varies_members = false;
-  double freedom = kUndefined;          ///< Of the tests.
+  double freedom = kUndefined;          ///< Of the tests, unless a model is partial.
   std::vector<TargetScore> models;      ///< Those outside the target, in the list's order.
   std::vector<TargetDifference> pairs;  ///< Of every two of those, in the same order.
 

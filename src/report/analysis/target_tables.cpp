@@ -109,7 +109,7 @@ void tabulate_target(const Result& result, std::span<const TargetAnalysis> bucke
     for (const TargetScore& score : bucket.models) {
       table.row({bucket.name(), result.models[score.model], score.mean, score.se,
                  score.interval.low, score.interval.high, score.p_zero, score.p_ceiling,
-                 bucket.ceiling.low, bucket.ceiling.high, bucket.freedom});
+                 bucket.ceiling.low, bucket.ceiling.high, score.freedom});
     }
   }
 }

@@ -38,12 +38,17 @@ Plan plan_by_words(const Inputs& inputs, const StudyOptions& options, Observer& 
 void require_room_for_values(const PlannedStudy& study) {
   const std::size_t memory = usable_memory();
   if (study.value_bytes() <= memory) return;
-  const std::string cause =
-      option("per_word") + " keeps a number for each word drawn and each pair of models: ";
+  const Method& method = study.result.method;
+  std::string cause;
+  if (method.per_word) {
+    cause = option("per_word") + " keeps a number for each word drawn and each pair of models: ";
+  } else if (method.bootstrap > 0 && !method.target.empty()) {
+    cause = fmt::format("{} keeps each replicate of {} for each sample: ", option("target"),
+                        option("bootstrap"));
+  }
   throw input_error(fmt::format("the results take {}, and do not fit in {} of memory",
                                 byte_size(study.value_bytes()), byte_size(memory)),
-                    fmt::format("{}lower {}, or list fewer models",
-                                study.result.method.per_word ? cause : "", option("samples")));
+                    fmt::format("{}lower {}, or list fewer models", cause, option("samples")));
 }
 
 PlannedStudy follow(Plan plan, Inputs inputs, const StudyOptions& options, Observer& observer) {
