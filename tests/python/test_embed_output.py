@@ -91,7 +91,9 @@ def test_layers_leave_a_study_its_pool(rng, size, is_partial):
     rsa_gpu.study(static, samples=1, sample_size=size, out="rsa.h5")
     layers = embed(words=None, words_from="rsa.h5")
     assert layers["out.L"].partial == is_partial == (b"partial=yes" in contents()["list.txt"])
-    assert rsa_gpu.study(static | layers, samples_from="rsa.h5").attrs["shared_words"] == 7
+    after = rsa_gpu.study(static | layers, samples_from="rsa.h5")
+    assert after.attrs["shared_words"] == 7
+    assert len(rsa_gpu.summary(after)) == 10  # With no warning, since no sampled word is lacking.
 
 
 def test_the_folder_holds_the_vectors_and_how_they_were_made():

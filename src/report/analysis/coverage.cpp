@@ -46,7 +46,7 @@ std::string coverage_caution(const Result& result) {
     const std::string text = is_partial(result.method, model) ? coverage_text(result, model) : "";
     if (const auto alike = std::ranges::find(found, text, &Alike::text); alike != found.end()) {
       ++alike->others;
-    } else if (!text.empty()) {
+    } else if (!text.empty() && text != "100%") {
       found.push_back({text, model});
     }
   }
