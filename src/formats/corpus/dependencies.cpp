@@ -10,13 +10,22 @@
 #include "base/option_name.hpp"
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
-#include "formats/corpus/syntax.hpp"
+#include "formats/corpus/fields.hpp"
 #include "io/numbers.hpp"
 
 namespace rsa::corpus {
 namespace {
 
 constexpr DependencyColumns kConlluDependencies = {7, 8};
+
+// Nearly all have one or two digits, which take no branch to tell apart.
+std::optional<std::uint64_t> token_number(std::string_view text) {
+  if (text.empty() || text.size() > 2) return whole_number(text);
+  const auto tens = static_cast<unsigned char>(text.front() - '0');
+  const auto units = static_cast<unsigned char>(text.back() - '0');
+  if (tens > 9 || units > 9) return {};
+  return (text.size() - 1) * 10 * tens + units;
+}
 
 std::string if_columns_are_wrong(const Layout& layout) {
   return layout.format == Format::conllu ? "" : ", and " + option("dependency_columns");
@@ -49,26 +58,36 @@ DependencyReader::DependencyReader(const std::filesystem::path& file, const Layo
       columns_(layout.format == Format::conllu ? kConlluDependencies
                                                : options.columns.value_or(kConlluDependencies)) {
   require_dependencies(file, layout, options);
+  if (!options.labelled) relations.add("");
+}
+
+template <class Take>
+void DependencyReader::add_fields(Take take) {
+  std::string_view head;
+  std::string_view relation;
+  const DependencyColumns wanted = columns_;
+  if (const std::string_view first = take(); layout_.numbered) check_number(trimmed_field(first));
+  for (std::size_t column = 2; column <= std::max(wanted.head, wanted.relation); ++column) {
+    const std::string_view field = take();
+    if (column == wanted.head) head = field;
+    if (column == wanted.relation) relation = field;
+  }
+  add_arc(trimmed_field(head), trimmed_field(relation));
+  if (options_.enhanced) add_enhanced(trimmed_field(take()));
 }
 
 void DependencyReader::add(std::string_view text, std::size_t line) {
   line_ = line;
   ++length_;
-  const char separator = text.find('\t') == std::string_view::npos ? kBlanks : '\t';
-  std::string_view head;
-  std::string_view relation;
-  for (std::size_t column = 1; column <= std::max(columns_.head, columns_.relation); ++column) {
-    const std::string_view field = take_field(text, separator);
-    if (column == 1 && layout_.numbered) check_number(field);
-    if (column == columns_.head) head = field;
-    if (column == columns_.relation) relation = field;
+  if (layout_.format == Format::conllu || text.find('\t') != std::string_view::npos) {
+    add_fields([fields = TabbedFields(text)]() mutable { return fields.take(); });
+  } else {
+    add_fields([&] { return take_field(text, kBlanks); });
   }
-  add_arc(head, relation);
-  if (options_.enhanced) add_enhanced(take_field(text));
 }
 
 void DependencyReader::check_number(std::string_view number) const {
-  if (whole_number(number) == length_) return;
+  if (token_number(number) == length_) return;
   throw input_error(file_, line_,
                     fmt::format("token {} of a sentence has the number {}", length_, number),
                     "number each sentence from 1, and put an empty line after it");
@@ -84,7 +103,7 @@ void DependencyReader::add_enhanced(std::string_view list) {
 }
 
 void DependencyReader::add_arc(std::string_view head, std::string_view relation) {
-  const auto number = whole_number(head);
+  const auto number = token_number(head);
   if (!number) {
     throw input_error(file_, line_,
                       fmt::format("the head is {}, which is no token's number", in_quotes(head)),
@@ -93,19 +112,25 @@ void DependencyReader::add_arc(std::string_view head, std::string_view relation)
   // Some parsers make the root its own head.
   if (*number == 0 || *number == length_) return;
   if (*number > farthest_head_) std::tie(farthest_head_, farthest_line_) = std::tie(*number, line_);
-  const std::size_t known = relations.size();
   const Arc arc = {sentence_start_ + static_cast<std::uint32_t>(*number) - 1,
-                   sentence_start_ + length_ - 1, relations.add(options_.labelled ? relation : "")};
-  if (options_.labelled && arc.relation == known &&
-      (relation.empty() || relation == "_" || whole_number(relation) || !is_valid_utf8(relation))) {
-    throw input_error(file_, line_, fmt::format("{} names no relation", in_quotes(relation)),
-                      "check that the dependencies are labelled" + if_columns_are_wrong(layout_));
-  }
+                   sentence_start_ + length_ - 1, options_.labelled ? number_of(relation) : 0};
   for (auto earlier = arcs.rbegin(); earlier != arcs.rend() && earlier->dependent == arc.dependent;
        ++earlier) {
     if (earlier->head == arc.head && earlier->relation == arc.relation) return;
   }
   arcs.push_back(arc);
+}
+
+WordId DependencyReader::number_of(std::string_view relation) {
+  if (const WordId id = relation.empty() ? kNoWord : recent_.find(relation); id != kNoWord)
+    return id;
+  if (relation.empty() || relation == "_" || whole_number(relation) || !is_valid_utf8(relation)) {
+    throw input_error(file_, line_, fmt::format("{} names no relation", in_quotes(relation)),
+                      "check that the dependencies are labelled" + if_columns_are_wrong(layout_));
+  }
+  const WordId id = relations.add(relation);
+  recent_.remember(relation, id);
+  return id;
 }
 
 void DependencyReader::end_sentence() {

@@ -9,10 +9,11 @@
 
 #include "base/word_table.hpp"
 #include "formats/corpus/layout.hpp"
+#include "formats/corpus/recent_words.hpp"
 
 namespace rsa::corpus {
 
-/// From 1, as users count them.
+/// From 1, as users count them. Neither is the first.
 struct DependencyColumns {
   std::size_t head = 0;
   std::size_t relation = 0;
@@ -43,7 +44,7 @@ class DependencyReader {
   DependencyReader(const std::filesystem::path& file, const Layout& layout,
                    const DependencyOptions& options);
 
-  /// Takes the line of the next token, and that line's number.
+  /// Takes the line of the next token, which kSlack bytes follow, and its number.
   void add(std::string_view text, std::size_t line);
   void end_sentence();
 
@@ -51,14 +52,18 @@ class DependencyReader {
   WordTable relations;
 
  private:
+  template <class Take>
+  void add_fields(Take take);
   void check_number(std::string_view number) const;
   void add_enhanced(std::string_view list);
   void add_arc(std::string_view head, std::string_view relation);
+  WordId number_of(std::string_view relation);
 
   const std::filesystem::path& file_;
   const Layout& layout_;
   const DependencyOptions& options_;
   DependencyColumns columns_;
+  RecentWords<10> recent_;
   std::size_t line_ = 0;
   std::uint32_t sentence_start_ = 0;
   std::uint32_t length_ = 0;  // Of the sentence so far.

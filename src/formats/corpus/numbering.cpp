@@ -7,6 +7,7 @@
 #include "base/input_error.hpp"
 #include "base/parallel.hpp"
 #include "base/scratch_pool.hpp"
+#include "formats/corpus/recent_words.hpp"
 #include "formats/corpus/stretches.hpp"
 #include "formats/corpus/text_blocks.hpp"
 #include "formats/corpus/tokens.hpp"
@@ -16,42 +17,12 @@ namespace {
 
 constexpr Coded kStartsBoth = kStartsDocument | kStartsSentence;
 
-// Knows the short spellings that were met last, each at one visit to the processor's cache.
-class RecentSpellings {
- public:
-  // As known.find(), which must be the same table each time. kSlack bytes follow `word`.
-  WordId find(std::string_view word, const WordTable& known) {
-    if (word.size() > kLongest) return known.find(word);
-    const std::size_t front_bytes = std::min<std::size_t>(word.size(), 8);
-    const std::uint64_t front = load<std::uint64_t>(word.data()) << (64 - 8 * front_bytes);
-    const std::uint32_t back =
-        (load<std::uint32_t>(word.data() + 8) & ((1U << 8 * (word.size() - front_bytes)) - 1))
-            << 8 |
-        static_cast<std::uint32_t>(word.size());
-    constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
-    Slot& slot = slots_[((front ^ (front >> 32)) + back) * kOdd >> (64 - kSlotBits)];
-    if (slot.front == front && slot.back == back) return slot.id;
-    const WordId id = known.find(word);
-    if (id != kNoWord) slot = {front, back, id};
-    return id;
-  }
-
- private:
-  static constexpr std::size_t kLongest = 11;
-  static constexpr int kSlotBits = 15;
-  struct Slot {
-    std::uint64_t front = 0;
-    std::uint32_t back = 0;
-    WordId id = kNoWord;
-  };
-
-  std::vector<Slot> slots_ = std::vector<Slot>(std::size_t{1} << kSlotBits);
-};
+using RecentSpellings = RecentWords<15>;
 
 // Spellings that were not known are numbered after those that were.
 struct NumberedStretch {
   std::vector<Coded> tokens;
-  WordTable new_spellings;
+  WordTable new_spellings = WordTable(2000);
   std::vector<Arc> arcs;
   WordTable relations;
   Coded next_starts = 0;  // The flags of the token after these.
@@ -77,8 +48,10 @@ class StretchNumberer final : public TokenSink {
   }
 
   NumberedStretch read(std::string_view text) && {
-    found_.tokens.reserve(text.size() / 4);
+    found_.tokens.reserve(text.size() / (dependencies_ ? 20 : 4));
+    if (dependencies_) dependencies_->arcs.reserve(found_.tokens.capacity());
     reader_.read(text);
+    number_waiting();
     note_empty_lines();
     if (dependencies_) {
       dependencies_->end_sentence();
@@ -89,17 +62,48 @@ class StretchNumberer final : public TokenSink {
   }
 
  private:
+  static constexpr std::size_t kMostWaiting = 64;
+  struct Waiting {
+    std::size_t place;
+    std::size_t size;
+  };
+
   void add(Token token) override {
     const std::string_view word = token.word.substr(0, kLongestToken + 1);
-    WordId id = recent_.find(word, known_);
-    if (id == kNoWord) id = static_cast<WordId>(known_.size()) + found_.new_spellings.add(word);
+    const WordId id = recent_.find(word);
     note_empty_lines();
-    found_.tokens.push_back(id | std::exchange(found_.next_starts, 0));
+    found_.tokens.push_back((id == kNoWord ? 0 : id) | std::exchange(found_.next_starts, 0));
+    if (id == kNoWord) {
+      waiting_text_ += word;
+      waiting_.push_back({found_.tokens.size() - 1, word.size()});
+      if (waiting_.size() == kMostWaiting) number_waiting();
+    }
     if (dependencies_) {
       dependencies_->add(reader_.text(), reader_.line());
     } else if (ends_sentence(token)) {
       end_sentence();
     }
+  }
+
+  // Many at once, so that their visits to memory overlap.
+  void number_waiting() {
+    waiting_text_.append(kSlack, ' ');
+    std::vector<std::string_view> words;
+    words.reserve(waiting_.size());
+    const char* next = waiting_text_.data();
+    for (const Waiting& token : waiting_)
+      words.emplace_back(std::exchange(next, next + token.size), token.size);
+    std::vector<WordId> ids = known_.find(words);
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      if (ids[i] == kNoWord) {
+        ids[i] = static_cast<WordId>(known_.size()) + found_.new_spellings.add(words[i]);
+      } else {
+        recent_.remember(words[i], ids[i]);
+      }
+      found_.tokens[waiting_[i].place] |= ids[i];
+    }
+    waiting_.clear();
+    waiting_text_.clear();
   }
 
   void end_sentence() override {
@@ -124,7 +128,9 @@ class StretchNumberer final : public TokenSink {
   TokenReader reader_;
   std::optional<DependencyReader> dependencies_;
   DocumentUnit unit_;
-  std::size_t last_line_;  // With a word.
+  std::size_t last_line_;         // With a word.
+  std::vector<Waiting> waiting_;  // Tokens without their numbers.
+  std::string waiting_text_;
   NumberedStretch found_;
 };
 
@@ -140,7 +146,7 @@ std::vector<WordId> add_all(const WordTable& some, WordTable& all) {
 class CorpusNumberer {
  public:
   CorpusNumberer(const NumberingOptions& options, std::size_t threads, SpillStore& store)
-      : options_(options), store_(store), wave_size_(4 * threads) {}
+      : options_(options), store_(store), largest_wave_(4 * threads) {}
 
   std::uint64_t read(const CorpusFile& file) {
     const std::size_t first_passage = found_.passages.size();
@@ -170,11 +176,12 @@ class CorpusNumberer {
   Numbering finish() && { return std::move(found_); }
 
  private:
-  std::vector<Stretch> next_wave(StretchCutter& cutter) const {
+  std::vector<Stretch> next_wave(StretchCutter& cutter) {
     std::vector<Stretch> wave;
     for (Stretch stretch; wave.size() < wave_size_ && cutter.next(stretch);) {
       wave.push_back(std::exchange(stretch, {}));
     }
+    wave_size_ = std::min(2 * wave_size_, largest_wave_);
     return wave;
   }
 
@@ -228,7 +235,8 @@ class CorpusNumberer {
 
   const NumberingOptions& options_;
   SpillStore& store_;
-  std::size_t wave_size_;
+  std::size_t largest_wave_;
+  std::size_t wave_size_ = 1;  // At first all spellings are new, which is slow.
   ScratchPool<RecentSpellings> recent_;
   Numbering found_;
   Coded next_starts_ = 0;

@@ -93,12 +93,17 @@ inline bool starts_document(std::string_view line) {
   return opens("# newdoc") || opens("-DOCSTART-") || opens("<doc") || opens("<text");
 }
 
+/// As trimmed(), and quick for the many that need none of it.
+inline std::string_view trimmed_field(std::string_view field) {
+  return field.empty() || is_gap(field.front()) || is_gap(field.back()) ? trimmed(field) : field;
+}
+
 /// Removes the first field from `line`, and returns it trimmed.
 inline std::string_view take_field(std::string_view& line, char separator = '\t') {
   const std::string_view field = line.substr(0, line.find(separator));
   line.remove_prefix(std::min(field.size() + 1, line.size()));
   if (separator == kBlanks) line = trimmed(line);
-  return field.empty() || is_gap(field.front()) || is_gap(field.back()) ? trimmed(field) : field;
+  return trimmed_field(field);
 }
 
 enum class TokenId {

@@ -53,7 +53,8 @@ class Vocabulary {
     std::string word(token.word);
     if (!is_valid_utf8(word)) recoded_.add(word = decoder_.decode(word), count);
     if (word_case_ == WordCase::lower) word = lowercase(word);
-    const auto tag = universal_tag(token.tag);
+    const auto tag =
+        token.tag.empty() ? std::optional(std::string_view()) : universal_tag(token.tag);
     if (!tag) unknown_tags_.add(token.tag, count);
     if (tag != "") tagged_ += count;
     uses_.push_back({words_.add(word), tag.value_or("X"), count});

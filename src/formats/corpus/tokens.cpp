@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/input_error.hpp"
 #include "base/option_name.hpp"
 #include "base/wording.hpp"
+#include "formats/corpus/fields.hpp"
 #include "io/delimited.hpp"
 
 namespace rsa::corpus {
@@ -107,20 +109,22 @@ void TokenReader::read_columns(std::string_view line) {
 
 void TokenReader::read_conllu(std::string_view line) {
   if (line.starts_with('#')) return;
-  const auto columns = static_cast<std::size_t>(std::ranges::count(line, '\t')) + 1;
   // The last column is of no use here, and some programs leave it empty.
-  if (columns + 1 < kConlluColumns) {
+  std::array<std::string_view, kConlluColumns - 1> fields;
+  std::size_t columns = 0;
+  for (TabbedFields rest(line); columns < fields.size() && rest.has_more();)
+    fields[columns++] = rest.take();
+  if (columns < fields.size()) {
     throw input_error(
         file_, line_,
         fmt::format("{} has {}, but CoNLL-U has {} with tabs between them", in_quotes(line),
                     counted(columns, "column"), kConlluColumns),
         "if the file is cut short, copy it again; or give another " + option("format"));
   }
-  if (!is_word(take_field(line))) return;
-  const std::string_view form = take_field(line);
-  take_field(line);  // The lemma.
-  const std::string_view universal = take_field(line);
-  if (!form.empty()) add({form, universal == "_" ? take_field(line) : universal});
+  if (!is_word(trimmed_field(fields[0]))) return;
+  const std::string_view form = trimmed_field(fields[1]);
+  const std::string_view universal = trimmed_field(fields[3]);
+  if (!form.empty()) add({form, universal == "_" ? trimmed_field(fields[4]) : universal});
 }
 
 bool TokenReader::is_word(std::string_view id) const {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -15,7 +16,11 @@ class RowSums {
   static constexpr std::size_t kBytesPerColumn = 13;
 
   explicit RowSums(std::size_t columns)
-      : sums_(columns), used_(columns + 1), marks_((columns + 63) / 64), end_(used_.data()) {}
+      : sums_(columns),
+        used_(columns + 1),
+        marks_(columns / 64 + 1),
+        groups_(columns / 4096 + 1),
+        end_(used_.data()) {}
   RowSums(const RowSums&) = delete;
   RowSums& operator=(const RowSums&) = delete;
 
@@ -31,14 +36,17 @@ class RowSums {
 
   /// Makes drain() go by column.
   void sort() {
-    constexpr std::size_t kMarksPerCell =
-        32;  // Passing so many costs about as much as sorting one.
-    if (size() * kMarksPerCell < marks_.size()) return std::sort(used_.data(), end_);
-    for (; end_ != used_.data(); --end_) marks_[end_[-1] / 64] |= std::uint64_t{1} << end_[-1] % 64;
-    for (std::size_t at = 0; at < marks_.size(); ++at) {
-      for (std::uint64_t bits = std::exchange(marks_[at], 0); bits != 0; bits &= bits - 1) {
-        *end_++ = static_cast<std::uint32_t>(64 * at + std::countr_zero(bits));
-      }
+    constexpr std::size_t kGroupsPerCell = 32;  // Passing so many costs as much as sorting a cell.
+    if (size() * kGroupsPerCell < groups_.size()) return std::sort(used_.data(), end_);
+    for (const std::uint32_t column : std::span(used_.data(), std::exchange(end_, used_.data()))) {
+      marks_[column / 64] |= std::uint64_t{1} << column % 64;
+      groups_[column / 4096] |= std::uint64_t{1} << column / 64 % 64;
+    }
+    for (std::size_t group = 0; group < groups_.size(); ++group) {
+      take_bits(groups_, group, [&](std::size_t at) {
+        take_bits(marks_, at,
+                  [&](std::size_t column) { *end_++ = static_cast<std::uint32_t>(column); });
+      });
     }
   }
 
@@ -52,9 +60,17 @@ class RowSums {
   }
 
  private:
+  template <class Visit>
+  static void take_bits(std::vector<std::uint64_t>& all, std::size_t at, const Visit& visit) {
+    for (std::uint64_t bits = std::exchange(all[at], 0); bits != 0; bits &= bits - 1) {
+      visit(64 * at + std::countr_zero(bits));
+    }
+  }
+
   std::vector<std::uint64_t> sums_;
   std::vector<std::uint32_t> used_;
-  std::vector<std::uint64_t> marks_;
+  std::vector<std::uint64_t> marks_;   // A bit for each column.
+  std::vector<std::uint64_t> groups_;  // And for each 64 of those.
   std::uint32_t* end_;
 };
 

@@ -119,6 +119,23 @@ void expect_near(const Cells& found, const Cells& expected) {
   for (const auto& [cell, value] : expected) ASSERT_NEAR(found.at(cell), value, value * 2e-7);
 }
 
+TEST(RowSums, SortsFewCellsAndMany) {
+  SplitMix64 random(0);
+  RowSums row(1'000'000);
+  for (const int cells : {3, 5000, 3}) {
+    std::map<std::uint32_t, std::uint64_t> expected;
+    for (int i = 0; i < cells; ++i) {
+      const auto column = static_cast<std::uint32_t>(random.below(1'000'000));
+      row.add(column, 2);
+      expected[column] += 2;
+    }
+    std::vector<std::pair<const std::uint32_t, std::uint64_t>> found;
+    row.sort();
+    row.drain([&](std::uint32_t column, std::uint64_t sum) { found.emplace_back(column, sum); });
+    EXPECT_THAT(found, testing::ElementsAreArray(expected));
+  }
+}
+
 class Count : public testing::Test {
  protected:
   Count() {
