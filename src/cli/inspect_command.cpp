@@ -8,7 +8,6 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/help_tables.hpp"
-#include "formats/models/key_pattern.hpp"
 #include "formats/tables/model_list.hpp"
 #include "io/numbers.hpp"
 #include "tasks/inspect.hpp"
@@ -112,35 +111,9 @@ double parse_edim_p(const std::string& text) {
   throw input_error(fmt::format("{} is not a number above 0 and up to 1", in_quotes(text)), "");
 }
 
-Geometry parse_geometry(const std::string& text) {
-  if (const auto geometry = geometry_named(text)) return *geometry;
-  throw input_error(fmt::format("unknown geometry {}", in_quotes(text)), geometry_choices(text));
-}
-
-std::string parse_key_pattern(const std::string& text) {
-  const models::KeyPattern checked(text);
-  return text;
-}
-
-bool parse_zeros(const std::string& text) {
-  if (text == "missing") return true;
-  throw input_error(fmt::format("{} is not 'missing'", in_quotes(text)),
-                    "without this option, zero rows are kept as vectors");
-}
-
 class InspectCommand final : public Command {
  public:
   Usage usage() override {
-    const Binding geometry = {
-        .set = [this](const std::string& text) { asked_.model.geometry = parse_geometry(text); },
-        .initial = "cosine"};
-    const Binding key = {
-        .set = [this](const std::string& text) { asked_.model.key = parse_key_pattern(text); }};
-    const Binding zeros = {.set = [this](const std::string& text) {
-      asked_.model.zeros_are_missing = parse_zeros(text);
-    }};
-    const Binding center = {
-        .set = [this](const std::string& text) { set_list_field(asked_.model, "center", text); }};
     const Binding edim_p = {
         .set = [this](const std::string& text) { asked_.of_spectrum.edim_p = parse_edim_p(text); },
         .initial = fmt::format("{}", asked_.of_spectrum.edim_p)};
@@ -154,12 +127,14 @@ class InspectCommand final : public Command {
              {"--member", "NAME", into(asked_.model.member), "Which file of an archive to read"},
              {"--columns", "FIRST:LAST", into(asked_.model.columns),
               "The vector's columns in a table, by name or from 1"},
-             {"--key", "PATTERN", key, "The keys to keep, in which {} is the word and * anything"},
-             {"--zeros", "missing", zeros, "A zero row is a word that the model lacks"},
-             {"--center", "mean|zscore", center, "Centre or standardise each dimension first"},
+             {"--key", "PATTERN", field("key"),
+              "The keys to keep, in which {} is the word and * anything"},
+             {"--zeros", "missing", field("zeros"), "A zero row is a word that the model lacks"},
+             {"--center", "mean|zscore", field("center"),
+              "Centre or standardise each dimension first"},
              {"--accept-row-count", "", into(asked_.reading.accept_row_count),
               "Read the rows that are there, whatever the header says"},
-             {"--geometry", "NAME", geometry, "One of those listed below"},
+             {"--geometry", "NAME", field("geometry", "cosine"), "One of those listed below"},
              {"--spectrum", "", into(asked_.spectrum),
               "Add erank, edim, the intrinsic dimension and the hyperbolicity"},
              for_spectrum({"--edim-p", "P", edim_p, "The exponent of edim, above 0 and up to 1"}),
@@ -197,6 +172,12 @@ class InspectCommand final : public Command {
   }
 
  private:
+  Binding field(const char* name, const char* initial = "") {
+    return {
+        .set = [this, name](const std::string& text) { set_list_field(asked_.model, name, text); },
+        .initial = initial};
+  }
+
   Option for_spectrum(Option option) {
     option.binding.set = [this, name = option.name, set = option.binding.set](const auto& text) {
       set(text);

@@ -250,10 +250,6 @@ Index read_given_text(const SourcePtr& source, const Request& request) {
   const bool is_only_for_vectors = has_columns || !source->member().empty();
   try {
     Index index = read_dense_rows(source, TextHead(*source), request);
-    // A square has no column to spare, whatever one of them looks like.
-    std::erase_if(index.warnings, [](const std::string& text) {
-      return text.find("columns=") != std::string::npos;
-    });
     const bool is_square = index.words.size() == index.vectors->shape().dim;
     if (is_square ? !has_reordering_header(*source, index.words) : is_only_for_vectors)
       return index;

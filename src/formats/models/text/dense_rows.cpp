@@ -243,7 +243,9 @@ std::pair<TextLayout, NumberStyle> judge_head(TextHead&& taken, const Request& r
   index.format = format_of(head.layout);
   note_titles(head.layout.titles, index);
   if (head.layout.picked) index.notes.push_back(describe_picked_columns(head));
-  if (columns.empty()) warn_of_stray_columns(head.table, head.vector, index.warnings);
+  // A given matrix has no column to spare, whatever one of them looks like.
+  if (columns.empty() && !is_given(request.model.geometry))
+    warn_of_stray_columns(head.table, head.vector, index.warnings);
 
   // A few rows show the style. The last of them may be the one that is cut.
   constexpr std::size_t kEnoughNumbers = 1000;

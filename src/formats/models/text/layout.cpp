@@ -358,10 +358,7 @@ DenseHead detect_layout(const TextHead& head, std::string_view columns,
     pick_columns_before_remarks(table, head.file(), layout);
   }
   if (layout.decimal_mark == ',' && all_lines(guess, &LineShape::maybe_thousands)) {
-    throw input_error(head.file(),
-                      fmt::format("the commas in {} may mark decimals or thousands",
-                                  in_quotes(guess.lines[0].text)),
-                      "save the numbers with a decimal point and without thousands separators");
+    throw doubtful_commas(head.file(), guess.lines[0].text);
   }
   check_shape(head.file(), 1, layout.dim);
   DenseHead found{layout, std::move(table), vector_columns(layout)};

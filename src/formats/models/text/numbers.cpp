@@ -1,10 +1,13 @@
 #include "formats/models/text/numbers.hpp"
 
 #include <fast_float/fast_float.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+
+#include "base/input_error.hpp"
 
 namespace rsa::models {
 namespace {
@@ -37,6 +40,12 @@ bool could_be_thousands(std::string_view number) {
   if (number.starts_with('-')) number.remove_prefix(1);
   const std::size_t comma = number.find(',');
   return comma >= 1 && comma <= 3 && number.size() == comma + 4 && number[0] != '0';
+}
+
+InputError doubtful_commas(const std::filesystem::path& file, std::string_view line) {
+  return input_error(
+      file, fmt::format("the commas in {} may mark decimals or thousands", in_quotes(line)),
+      "save the numbers with a decimal point and without thousands separators");
 }
 
 std::size_t decimal_places(std::string_view number, char decimal_mark) {

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <optional>
 #include <span>
 #include <string_view>
+
+#include "rsa/error.hpp"
 
 namespace rsa::models {
 
@@ -15,6 +18,9 @@ bool is_whole_number(std::string_view field);
 
 /// True for a number such as 1,234, whose comma may mark decimals or thousands.
 bool could_be_thousands(std::string_view number);
+
+/// For a file that has no other numbers with a comma. `line` holds one.
+InputError doubtful_commas(const std::filesystem::path& file, std::string_view line);
 
 /// The number of digits after the decimal mark.
 std::size_t decimal_places(std::string_view number, char decimal_mark);

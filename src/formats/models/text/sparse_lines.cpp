@@ -202,10 +202,7 @@ std::optional<SparseLayout> detect_sparse_layout(const TextHead& head) {
   TextLayout& text = best.layout.text;
   const auto all = [&](auto test) { return std::ranges::all_of(best.lines, test); };
   if (has_doubtful_commas(best)) {
-    throw input_error(head.file(),
-                      fmt::format("the commas in {} may mark decimals or thousands",
-                                  in_quotes(best.lines[0].text)),
-                      "save the numbers with a decimal point and without thousands separators");
+    throw doubtful_commas(head.file(), best.lines[0].text);
   }
   text.begin = head.offset_of(best.lines[0].text);
   text.quoting = text.separator == ',' || text.separator == ';' || text.column_names ||
