@@ -58,6 +58,7 @@ void declare(CLI::App& app, const Usage& usage) {
                               : app.add_option(name)->type_name(value);
     option->description(text)->take_all();
     if (binding.count == Binding::Count::many) option->expected(1, -1)->allow_extra_args();
+    option->trigger_on_parse(binding.replaces);  // Which clears its values each time.
   }
 }
 

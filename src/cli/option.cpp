@@ -97,6 +97,7 @@ Binding into(std::vector<std::filesystem::path>& target) { return as_path(many(t
 
 Binding into(std::filesystem::path& first, std::vector<std::filesystem::path>& rest) {
   Binding binding = into(rest);
+  binding.replaces = true;
   binding.set = [&first, &rest](const std::string& text) {
     (first.empty() ? first : rest.emplace_back()) = not_empty(text);
   };

@@ -23,6 +23,8 @@ struct Binding {
   /// For a value that holds a path: the value with that path starting at `folder`.
   std::string (*in_folder)(const std::filesystem::path& folder, std::string_view value) = nullptr;
   std::string initial = {};  ///< The default, as --help shows it.
+  /// Of one with many values: when it is given again, those replace the earlier ones.
+  bool replaces = false;
 };
 
 /// An option, which the command line and a configuration file both set through its binding.
@@ -41,7 +43,7 @@ Binding into(std::string& target);
 Binding into(std::vector<std::string>& target);
 Binding into(std::filesystem::path& target);
 Binding into(std::vector<std::filesystem::path>& target);
-/// The first of one or more paths, and the rest.
+/// The first of one or more paths, and the rest. As for a single path, the last option counts.
 Binding into(std::filesystem::path& first, std::vector<std::filesystem::path>& rest);
 /// One value each time that the option is given, so that an argument by position may follow it.
 Binding lists_into(std::vector<std::string>& target);

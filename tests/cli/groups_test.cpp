@@ -52,10 +52,12 @@ TEST_F(ModelFields, SeveralListsAreReadInOrder) {
   folder.write("clash.txt", "m0,m3.vec\n");
   expect_refusal(small + "--models more/list.txt clash.txt",
                  "two models are named 'm0': one in more/list.txt, and one in clash.txt");
-  expect_refusal(small + "--models list.txt", "name each list once");
-  EXPECT_EQ(run(small + "--models more/list.txt --out more/list.txt --force"), 2);
-  ASSERT_EQ(run(small + "--models more/list.txt"), 0) << err;
+  expect_refusal(small + "--models list.txt list.txt", "name each list once");
+  EXPECT_EQ(run(small + "--models list.txt more/list.txt --out more/list.txt --force"), 2);
+  ASSERT_EQ(run(small + "--models list.txt more/list.txt"), 0) << err;
   EXPECT_THAT(read_result(result).models, ElementsAre("m2", "m0", "m1"));
+  ASSERT_EQ(run(small + "--models clash.txt list.txt --models more/list.txt --force"), 0) << err;
+  EXPECT_THAT(read_result(result).models, ElementsAre("m0", "m1")) << "the last option counts";
 
   folder.write("more/study.toml", "models = ['list.txt', '../list.txt']\nsample-size = 50\n");
   ASSERT_EQ(run("--config more/study.toml --device cpu --force"), 0) << err;
