@@ -44,6 +44,17 @@ def test_a_task_is_learnt_from_the_vectors_alone(task, device):
     assert found.score[1] < 0.75
 
 
+@pytest.mark.parametrize("filled, stays_sparse", [(0.001, True), (0.5, False)])
+def test_sums_of_sparse_rows_are_dense_where_they_are_full(rng, filled, stays_sparse):
+    dataset = read_dataset(read_sources([write_task("subjectivity", 300)])[0], 0, True)
+    rows = rng.random((len(dataset.words) + 1, 500), "f4")
+    rows[rows > filled] = 0
+    sums = regression._features(dataset.problem, sparse.csr_array(rows))
+    assert sparse.issparse(sums) == stays_sparse
+    expected = regression._features(dataset.problem, rows)
+    np.testing.assert_allclose(sparse.csr_array(sums).toarray(), expected, rtol=1e-5)
+
+
 @pytest.mark.parametrize("classes, layout", [(2, np.asarray), (4, sparse.csr_array)])
 def test_the_window_regression_is_scikit_learns(rng, classes, layout):
     rows, windows = vectors(informative=False), rng.integers(len(WORDS), size=(300, 5))

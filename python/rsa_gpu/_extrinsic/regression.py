@@ -13,6 +13,7 @@ from .training import Outcome, Tracker, score_of
 
 STRENGTHS = (0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)  # scikit-learn's C.
 _ITERATIONS = 500
+_BLOCK = 256  # Of texts.
 
 
 class WindowRegression:
@@ -89,7 +90,17 @@ def _features(problem: Problem, vectors: Any) -> Any:
     if problem.task == TAGGING:
         return texts.words.reshape(items, -1)
     parts = np.ones(len(texts.words), np.float32), texts.words, texts.starts
-    return sparse.csr_array(parts, (items, vectors.shape[0])) @ vectors
+    counts = sparse.csr_array(parts, (items, vectors.shape[0]))
+    if not sparse.issparse(vectors):
+        return counts @ vectors
+    # Frequent words have most contexts, so sums of sparse rows are often full.
+    some = counts[:: 1 + items // _BLOCK] @ vectors
+    if 4 * some.nnz < some.shape[0] * some.shape[1]:
+        return counts @ vectors
+    sums = np.empty((items, vectors.shape[1]), some.dtype)
+    for first in range(0, items, _BLOCK):
+        sums[first : first + _BLOCK] = (counts[first : first + _BLOCK] @ vectors).toarray()
+    return sums
 
 
 def _predicted(regression: Any, features: Any) -> Integers:
