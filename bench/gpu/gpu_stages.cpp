@@ -97,10 +97,10 @@ std::vector<StageCase> row_stage_cases(std::span<const StageInput> inputs) {
       timing_rows("singular-values", inputs[0], 27, nuclear, &StageTimes::pairs)};
   for (const StageInput& input : inputs) {
     const std::size_t copies = input.dim < kStageWords ? 27 : 4;
-    const std::string models = "/" + std::to_string(copies) + "x" + input.name;
-    cases.push_back(timing_rows("cka" + models, input, copies, grams));
-    cases.push_back(timing_rows("procrustes" + models, input, copies, nuclear));
-    cases.push_back(timing_rows("svcca" + models, input, copies, canonical));
+    const std::string models = std::to_string(copies) + "x" + input.name;
+    cases.push_back(timing_rows("cka/" + models, input, copies, grams));
+    cases.push_back(timing_rows("procrustes/" + models, input, copies, nuclear));
+    cases.push_back(timing_rows("svcca/" + models, input, copies, canonical));
   }
   return cases;
 }

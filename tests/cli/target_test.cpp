@@ -33,7 +33,11 @@ class Target : public Program {
 
   json scores(const std::string& options, const std::string& bucket = "all") {
     EXPECT_EQ(run(options + " --force"), 0) << err;
-    EXPECT_EQ(run("summary rsa.h5 --json"), 0) << err;
+    return scores_in("rsa.h5", bucket);
+  }
+
+  json scores_in(std::string_view file, const std::string& bucket = "all") {
+    EXPECT_EQ(run(fmt::format("summary {} --json", file)), 0) << err;
     return json::parse(out)["target"][bucket];
   }
 
@@ -152,6 +156,28 @@ TEST_F(Target, LeavesRhoAloneAndGoesByNeitherThreadsNorShardsNorAStop) {
   ASSERT_EQ(run(study), 0) << err;
   EXPECT_THAT(err, HasSubstr("Resuming"));
   expect_same_values(whole);
+}
+
+// If this fails, users' files no longer open: fix the code, and never renew the files.
+TEST_F(Target, OpensItsFilesOfFormat1) {
+  using std::filesystem::copy_options;
+  std::filesystem::copy(RSA_FORMAT_1, folder.path(),
+                        copy_options::recursive | copy_options::overwrite_existing);
+  const json stored = scores_in("target/result.h5");
+  EXPECT_NEAR(stored["models"]["few"]["mean"].get<double>(), 0.601, 5e-4);
+  EXPECT_NEAR(stored["models"]["few"]["se"].get<double>(), 0.367, 5e-4);
+  EXPECT_NEAR(stored["ceiling"][1].get<double>(), 0.658, 5e-4);
+
+  const int status = run("--config target/study.toml --out target/rsa.h5");
+  if (err.find("Device: cpu (AVX") == std::string::npos) {
+    GTEST_SKIP() << "resuming these files needs a processor with AVX2";
+  }
+  ASSERT_EQ(status, 0) << err;
+  EXPECT_THAT(err, HasSubstr("kept 2 of 2 samples"));
+  EXPECT_EQ(scores_in("target/rsa.h5"), stored);
+  ASSERT_EQ(run("--config target/study.toml --shard 1/2 --out shard-1.h5"), 0) << err;
+  ASSERT_EQ(run("merge target/shard-0.h5 shard-1.h5 --out merged.h5"), 0) << err;
+  EXPECT_EQ(scores_in("merged.h5"), stored);
 }
 
 TEST_F(Target, OfOneModelHasErrorsOverSamplesAndNoCeiling) {

@@ -22,7 +22,7 @@ def _declare(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EXAMPLE
 
     add = parser.add_argument_group("input").add_argument
-    add("--models", metavar="LIST", nargs="+", action="extend", required=True, help="as a study's")
+    add("--models", metavar="LIST", nargs="+", required=True, help="as a study's")
     add("--tasks", metavar="LIST", required=True, help="one dataset a line: see below")
     add("--keep-case", action="store_true", help="match words only in the same case")
     add("--keep-scale", action="store_true", help="do not give all models one mean length")
