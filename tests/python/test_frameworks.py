@@ -1,4 +1,4 @@
-"""The real libraries' arrays. They are too large to install for every run, so each may skip."""
+"""The real libraries' arrays. Each test skips where its library, or a GPU, is absent."""
 
 import numpy as np
 import pytest
@@ -29,3 +29,34 @@ def test_gensim(arrays, words):
     keyed.add_vectors(words, arrays["c"])
     model = rsa_gpu.Model(keyed)
     assert model.words == words and model.vectors is keyed.vectors
+
+
+def on_card(library, rows):
+    module = pytest.importorskip(library)
+    if library == "cupy" and module.is_available():
+        return module.asarray(rows)
+    if library == "torch" and module.cuda.is_available():
+        return module.from_numpy(rows).cuda()
+    if library == "jax" and module.default_backend() == "gpu":
+        return module.device_put(rows)
+    pytest.skip(f"{library} finds no GPU")
+
+
+@pytest.mark.parametrize("library", ["torch", "cupy", "jax"])
+def test_arrays_on_a_card(arrays, library):
+    arrays["b"] = arrays["b"].astype("f2")
+    held = {name: on_card(library, rows) for name, rows in arrays.items()}
+    held["c"], arrays["c"] = held["c"][:, ::2], arrays["c"][:, ::2]
+    assert rsa_gpu.compare(held).equals(rsa_gpu.compare(arrays, device="cuda"))
+
+
+def test_rows_that_another_stream_is_still_writing(arrays):
+    torch = pytest.importorskip("torch")
+    rows = on_card("torch", arrays["a"])
+    expected = rsa_gpu.compare(arrays, device="cuda")
+    late = torch.zeros_like(rows)
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        torch.cuda._sleep(500_000_000)
+        late.copy_(rows)
+        assert rsa_gpu.compare(arrays | {"a": late}).equals(expected)

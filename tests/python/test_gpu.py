@@ -78,37 +78,3 @@ def test_a_given_matrix_on_the_card_means_what_it_does_on_the_host(cuda, geometr
     with pytest.warns(UserWarning, match="unrated") if layout == "gap" else nullcontext():
         found = rsa_gpu.compare(models, device="cuda")
     np.testing.assert_allclose(found.spearman, 1, atol=1e-12)
-
-
-def on_card(library, rows):
-    module = pytest.importorskip(library)
-    if library == "torch":
-        return module.from_numpy(rows).cuda() if module.cuda.is_available() else None
-    if library == "jax":
-        return module.device_put(rows) if module.default_backend() == "gpu" else None
-    return module.asarray(rows)
-
-
-@pytest.mark.parametrize("library", ["torch", "cupy", "jax"])
-def test_the_real_libraries_arrays_on_a_card(cuda, arrays, library):
-    arrays["b"] = arrays["b"].astype("f2")
-    held = {name: on_card(library, rows) for name, rows in arrays.items()}
-    if held["a"] is None:
-        pytest.skip(f"{library} has no GPU")
-    held["c"], arrays["c"] = held["c"][:, ::2], arrays["c"][:, ::2]
-    assert rsa_gpu.compare(held).equals(rsa_gpu.compare(arrays, device="cuda"))
-
-
-def test_rows_that_another_stream_is_still_writing(cuda, arrays):
-    rows = on_card("torch", arrays["a"])
-    if rows is None:
-        pytest.skip("torch has no GPU")
-    import torch
-
-    expected = rsa_gpu.compare(arrays, device="cuda")
-    late = torch.zeros_like(rows)
-    torch.cuda.synchronize()
-    with torch.cuda.stream(torch.cuda.Stream()):
-        torch.cuda._sleep(500_000_000)
-        late.copy_(rows)
-        assert rsa_gpu.compare(arrays | {"a": late}).equals(expected)
