@@ -124,6 +124,7 @@ std::vector<double> sums_of_batch(std::span<const kernels::DenseRows<double>> sc
     return memory.take<double>(pairs.size());
   });
   std::vector<kernels::RowProduct> products;
+  products.reserve(pairs.size());
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     products.push_back(
         {scores[pairs[i].fewer], scores[pairs[i].more], jobs[i].cells, jobs[i].columns});

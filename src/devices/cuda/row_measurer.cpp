@@ -57,6 +57,7 @@ RowMeasurer::Room RowMeasurer::room_for(const StudyShape& study, std::size_t mos
     room.scratch = std::max(room.scratch, centring_bytes(shape, words));
   }
   std::vector<std::size_t> bytes;
+  bytes.reserve(dims.size());
   for (const std::size_t dim : dims) {
     bytes.push_back(bytes_for(
         [&](DeviceArena& memory) { return CentredModel(0, dim, words, wanted, memory); }));

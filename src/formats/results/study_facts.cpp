@@ -50,6 +50,7 @@ void add_method(const Method& method, Facts& facts) {
   if (method.bootstrap > 0) facts.push_back(fact("--bootstrap", std::to_string(method.bootstrap)));
   if (!method.target_models.empty()) {
     std::vector<std::string> numbers;
+    numbers.reserve(method.target_models.size());
     for (const std::size_t model : method.target_models)
       numbers.push_back(std::to_string(model + 1));
     facts.push_back(

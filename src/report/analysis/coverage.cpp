@@ -52,6 +52,7 @@ std::string coverage_caution(const Result& result) {
   }
   if (found.empty()) return {};
   std::vector<std::string> parts;
+  parts.reserve(found.size());
   for (const auto& [text, first, others] : found) {
     parts.push_back(fmt::format("{} for {}{}", text, in_quotes(result.models[first]),
                                 others > 0 ? fmt::format(" and {} more", others) : ""));

@@ -83,7 +83,7 @@ TEST_F(Resampling, SumsAreExactWithTiesOfAnyLength) {
 
 TEST_F(Resampling, TakesSeveralTilesOfModelsAndLaunchesOfBands) {
   expect_exact_sums(
-      35, 12, 21, [&] { return random_() % 3; }, 2 * 35 * cell_count(15));
+      35, 12, 21, [&] { return random_() % 3; }, cell_count(15) * 2 * 35);
 }
 
 TEST_F(Resampling, SumsUpMoreStretchesThanABlockTakesAtOnce) {

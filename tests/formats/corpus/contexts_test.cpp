@@ -67,15 +67,15 @@ TEST_F(DrawnContexts, FindTheSentencesOfEveryFormat) {
       rest);
   const std::string packed = compressed("xz", "a cat\nthe dog ran");
   const std::string wide = utf16(u"\uFEFFa cat\r\nthe dog ran\r\n", false);
+  const std::string vertical =
+      "<s id=\"1\">\na\tDT\n<g/>\ncat\tNN\n</s>\n"
+      "<s>\nthe\tDT\n<name>\ndog\tNN\n</name>\nran\tVBD\n";
   expect_all_read(
       "a cat*|the dog* ran",
       {"a cat\nthe dog ran\n", "a  cat\r\n\r\nthe dog\tran",
        "<s> a cat </s> <s> the dog ran </s>\n", "a/DT cat/NN\nthe/DT dog/NN ran/VBD\n",
        "<s> a_DT cat_NN </s> <s> the_DT dog_NN ran_VBD </s>",
-       "a\tDT\ncat\tNN\n\nthe\tDT\ndog\tNN\nran\tVBD\n",
-       "<s "
-       "id=\"1\">\na\tDT\n<g/>\ncat\tNN\n</s>\n<s>\nthe\tDT\n<name>\ndog\tNN\n</name>\nran\tVBD\n",
-       conllu, packed, wide});
+       "a\tDT\ncat\tNN\n\nthe\tDT\ndog\tNN\nran\tVBD\n", vertical, conllu, packed, wide});
   expect_read({{"a\tDT\ncat\tNN\n.\tSENT\nthe\tDT\ndog\tNN\n", "a cat* .|the dog*"}});
 }
 

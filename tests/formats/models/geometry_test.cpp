@@ -57,9 +57,9 @@ TEST_F(GeometryTest, DensitiesNeedVariancesAboveZero) {
     source.geometry = geometry;
     const std::string name(to_string(geometry));
     expect_accepted("cat -1 0 1e-30 0.5\n");
-    expect_refusal("cat -1 -2 1 0.5\ndog 1 2 0 1\n", {"'dog' (row 2)", "variance 0", name.c_str()});
-    expect_refusal("cat -1 -2 -3 0.5\n", {"variance -3", "log-variances", name.c_str()});
-    expect_refusal("cat 1 2 3\n", {"3 numbers", "odd", name.c_str()});
+    expect_refusal("cat -1 -2 1 0.5\ndog 1 2 0 1\n", {"'dog' (row 2)", "variance 0", name});
+    expect_refusal("cat -1 -2 -3 0.5\n", {"variance -3", "log-variances", name});
+    expect_refusal("cat 1 2 3\n", {"3 numbers", "odd", name});
   }
 }
 
