@@ -175,8 +175,8 @@ TEST_F(Target, OpensItsFilesOfFormat1) {
   ASSERT_EQ(status, 0) << err;
   EXPECT_THAT(err, HasSubstr("kept 2 of 2 samples"));
   EXPECT_EQ(scores_in("target/rsa.h5"), stored);
-  ASSERT_EQ(run("--config target/study.toml --shard 1/2 --out shard-1.h5"), 0) << err;
-  ASSERT_EQ(run("merge target/shard-0.h5 shard-1.h5 --out merged.h5"), 0) << err;
+  ASSERT_EQ(run("--config target/study.toml --shard 1/2 --out second.h5"), 0) << err;
+  ASSERT_EQ(run("merge target/shard-0.h5 second.h5 --out merged.h5"), 0) << err;
   EXPECT_EQ(scores_in("merged.h5"), stored);
 }
 
