@@ -25,7 +25,8 @@ if(RSA_PYTHON_STATIC)
     target_link_libraries(rsa_python PRIVATE ${RSA_STATIC_${library}})
   endforeach()
   target_link_libraries(rsa_python PRIVATE sz z bz2 lz4 lzma zstd nettle)
-  target_link_options(rsa_python PRIVATE LINKER:--wrap=stdin,--wrap=stdout,--wrap=stderr)
+  target_link_options(rsa_python PRIVATE
+    LINKER:--wrap=stdin,--wrap=stdout,--wrap=stderr,--wrap=arc4random_buf)
 endif()
 target_link_libraries(rsa_python PRIVATE
   rsa_cli rsa_version ${parts} nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
