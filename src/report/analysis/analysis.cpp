@@ -208,7 +208,7 @@ std::vector<double> series_of(ModelPair pair, const std::vector<double>& values,
 }
 
 double mean_words_used(const BucketResult& bucket, ModelPair pair, std::size_t models) {
-  const std::vector<double>& used = values_in(bucket, "words_used");
+  const std::vector<double>& used = values_in(bucket, kWordsUsedName);
   return used.empty() ? static_cast<double>(bucket.samples.sample_size)
                       : summarise(series_of(pair, used, models)).mean;
 }

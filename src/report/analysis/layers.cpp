@@ -110,10 +110,7 @@ Curves target_curves(const Result& result, const TargetAnalysis& target, const M
 std::vector<TargetScore> scores_to_draw(const TargetAnalysis& target,
                                         std::span<const std::size_t> order) {
   constexpr std::size_t kMostBars = 60;
-  std::vector<TargetScore> scores = target.models;
-  std::ranges::stable_sort(scores, {}, [](const TargetScore& score) {
-    return std::isnan(score.mean) ? HUGE_VAL : -score.mean;
-  });
+  std::vector<TargetScore> scores = best_first(target);
   scores.resize(std::min(scores.size(), kMostBars));
   std::ranges::sort(
       scores, {}, [&](const TargetScore& score) { return std::ranges::find(order, score.model); });

@@ -239,6 +239,14 @@ class TargetAnalyser {
 
 }  // namespace
 
+std::vector<TargetScore> best_first(const TargetAnalysis& bucket) {
+  std::vector<TargetScore> scores = bucket.models;
+  std::ranges::stable_sort(scores, std::greater(), [](const TargetScore& score) {
+    return std::isnan(score.mean) ? -HUGE_VAL : score.mean;
+  });
+  return scores;
+}
+
 std::vector<TargetAnalysis> analyse_target(const Result& result) {
   std::vector<TargetAnalysis> analyses;
   if (result.method.target_models.empty()) return analyses;

@@ -42,6 +42,9 @@ struct TargetAnalysis {
   const std::string& name() const { return bucket->samples.bucket; }
 };
 
+/// Those without a mean come last.
+std::vector<TargetScore> best_first(const TargetAnalysis& bucket);
+
 /// One for each bucket, or none if the result has no Method::target. They point into it.
 std::vector<TargetAnalysis> analyse_target(const Result& result);
 

@@ -14,15 +14,6 @@
 namespace rsa {
 namespace {
 
-// Those without a mean come last.
-std::vector<TargetScore> best_first(const TargetAnalysis& bucket) {
-  std::vector<TargetScore> scores = bucket.models;
-  std::ranges::stable_sort(scores, std::greater(), [](const TargetScore& score) {
-    return std::isnan(score.mean) ? -2 : score.mean;
-  });
-  return scores;
-}
-
 std::string what_errors_cover(const Result& result, const TargetAnalysis& bucket) {
   const std::string advice = option("bootstrap", "1000");
   if (!bucket.varies_words && !bucket.varies_members) {

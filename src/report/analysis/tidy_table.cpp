@@ -36,10 +36,8 @@ void tabulate_pairs(const Result& result, std::span<const MeasureAnalysis> analy
         }
         if (has.bound) cells.emplace_back(pair.bound.value_or(kUndefined));
         if (has_se) cells.emplace_back(pair.se.value_or(kUndefined));
-        if (lacks_words) {
-          const std::vector<double>& used = values_in(*bucket.bucket, kWordsUsedName);
-          cells.emplace_back(summarise(series_of(pair, used, result.models.size())).mean);
-        }
+        if (lacks_words)
+          cells.emplace_back(mean_words_used(*bucket.bucket, pair, result.models.size()));
         table.row(cells);
       }
     }
